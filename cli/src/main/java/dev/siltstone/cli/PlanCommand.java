@@ -65,7 +65,11 @@ final class PlanCommand implements Callable<Integer> {
         LocalRun run = new LocalRun(
                 context.local().with(search, access), config, JobRequest.Operation.COMPACT, selection, null);
         RunReport report = run.walk().report();
-        RunEstimator estimator = new RunEstimator(context.store(), config, LocalContext.REQUESTS);
+        RunEstimator estimator = new RunEstimator(
+                context.store(),
+                config,
+                LocalContext.REQUESTS,
+                context.process().temporaryFolder());
         TieEstimator ties = new TieEstimator(
                 context.store(), LocalContext.REQUESTS, context.process().temporaryFolder());
         run.preview(job -> estimator.inspect(job, context.now()), folder -> {

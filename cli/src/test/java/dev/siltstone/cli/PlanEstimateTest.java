@@ -244,7 +244,7 @@ class PlanEstimateTest {
         long bytesAfter = plan.at("/bytes").asLong()
                 - run.at("/bytesIn").asLong()
                 + run.at("/bytesOut").asLong();
-        assertThat(plan.at("/bytesAfter").asLong()).isBetween(bytesAfter / 2, bytesAfter * 2);
+        assertThat(plan.at("/bytesAfter").asLong()).isBetween(bytesAfter * 2 / 3, bytesAfter * 3 / 2);
         return plan;
     }
 }

@@ -13,7 +13,12 @@ import dev.siltstone.store.StoredObject;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one folder's listing shows of the work there. It keeps few of the files, since many folders are in flight. */
@@ -25,16 +30,40 @@ public final class FolderEstimator {
     private static final double GIGABYTE_SECONDS_A_BYTE = 0.0294 / 1e6;
     private static final int STEPS_A_BATCH = 3;
 
+    /** A group's files of one size class. */
+    private record ClassTotal(SizeClass sizeClass, long files, long bytes) {}
+
     /**
      * Neighbours that would be replaced.
      *
-     * @param mergedBytes those in earlier outputs, which shrink no further
      * @param asIs whether they are only copied
      */
     private record Group(
-            long files, long bytes, long mergedFiles, long mergedBytes, long gets, long otherListings, boolean asIs) {
-        long shrunk(double share) {
-            return mergedBytes + Math.round((bytes - mergedBytes) * share);
+            long files,
+            long bytes,
+            long mergedFiles,
+            List<ClassTotal> classes,
+            long gets,
+            long otherListings,
+            boolean asIs) {
+        /** The bytes of the outputs, if ties split the files among so many. */
+        long mergedBytes(TableSampler sampler, long outputs) {
+            double pages = 0;
+            long footer = 0;
+            for (ClassTotal total : classes) {
+                SizeModel model = sampler.model(total.sizeClass());
+                double shares = Math.min(outputs, total.files());
+                pages += shares * model.mergedBytes(total.files() / shares, total.bytes() / shares);
+                footer = Math.max(footer, model.footerBytes());
+            }
+            return Math.round(pages) + outputs * footer;
+        }
+
+        long archivedBytes(TableSampler sampler) {
+            return Math.round(classes.stream()
+                    .mapToDouble(total ->
+                            total.bytes() * sampler.model(total.sizeClass()).archived())
+                    .sum());
         }
 
         long batches() {
@@ -45,7 +74,8 @@ public final class FolderEstimator {
     private final TableConfig settings;
     private final List<Group> groups = new ArrayList<>();
     private final FolderPlan plan;
-    private List<StoredObject> sample = List.of();
+    private final Map<SizeClass, List<StoredObject>> sizeSamples = new LinkedHashMap<>();
+    private List<StoredObject> tieSample = List.of();
     private long objects;
     private long scanGets;
     private boolean hasPast;
@@ -69,8 +99,8 @@ public final class FolderEstimator {
         return plan;
     }
 
-    List<StoredObject> sample() {
-        return sample;
+    List<StoredObject> tieSample() {
+        return tieSample;
     }
 
     WriteOptions output() {
@@ -82,7 +112,8 @@ public final class FolderEstimator {
         tiedShare = share;
     }
 
-    RunEstimate estimate(CompressionRatios ratios) {
+    RunEstimate estimate(TableSampler sampler) {
+        sizeSamples.forEach((sizeClass, sample) -> sampler.offer(sizeClass, sample, output()));
         if (plan.files() == 0) {
             return RunEstimate.of(BilledUsage.of(RequestCounts.listing(objects)));
         }
@@ -92,13 +123,12 @@ public final class FolderEstimator {
         long batches = 0;
         BilledUsage usage = BilledUsage.NONE;
         for (Group group : groups) {
-            long bytes = group.asIs() ? group.bytes() : group.shrunk(ratios.merged());
+            long fewestOutputs = 1 + Math.round(tiedShare * (group.files() - 1));
+            long bytes = group.asIs() ? group.bytes() : group.mergedBytes(sampler, fewestOutputs);
             long outputs = group.asIs()
                     ? group.files()
-                    : Math.max(
-                            parts(bytes, settings.output().targetSize()),
-                            1 + Math.round(tiedShare * (group.files() - 1)));
-            usage = usage.plus(work(group, outputs, objects - plan.files() + filesAfter, batches, ratios));
+                    : Math.max(parts(bytes, settings.output().targetSize()), fewestOutputs);
+            usage = usage.plus(work(group, outputs, objects - plan.files() + filesAfter, batches, sampler));
             batches += group.batches();
             filesAfter += outputs - group.files();
             bytesAfter += bytes - group.bytes();
@@ -118,7 +148,7 @@ public final class FolderEstimator {
                         lastLook, 0, batches == 0 ? 0 : BilledUsage.transitionsOf(STEPS_A_BATCH * batches), 0)));
     }
 
-    private BilledUsage work(Group group, long outputs, long listed, long earlierBatches, CompressionRatios ratios) {
+    private BilledUsage work(Group group, long outputs, long listed, long earlierBatches, TableSampler sampler) {
         long batches = group.batches();
         boolean past = hasPast || earlierBatches > 0;
         RequestCounts requests = BatchRequests.of(
@@ -138,24 +168,37 @@ public final class FolderEstimator {
                         + group.files() * GIGABYTE_SECONDS_A_FILE
                         + group.bytes() * GIGABYTE_SECONDS_A_BYTE,
                 0,
-                settings.backup() ? group.shrunk(ratios.archived()) : 0);
+                settings.backup() ? group.archivedBytes(sampler) : 0);
     }
 
     private void add(MergePlan.FileGroup group, long otherListings, boolean asIs) {
-        List<StoredObject> merged = group.files().stream()
-                .filter(file -> FileNames.isMerged(file.name()))
-                .toList();
-        long mergedBytes = merged.stream().mapToLong(StoredObject::size).sum();
+        List<ClassTotal> classes = new ArrayList<>();
+        group.files().stream()
+                .collect(Collectors.groupingBy(SizeClass::of, LinkedHashMap::new, Collectors.toList()))
+                .forEach((sizeClass, files) -> {
+                    classes.add(new ClassTotal(
+                            sizeClass,
+                            files.size(),
+                            files.stream().mapToLong(StoredObject::size).sum()));
+                    if (!asIs) {
+                        sizeSamples.merge(
+                                sizeClass,
+                                TableSampler.sampleOf(files),
+                                BinaryOperator.maxBy(Comparator.comparingInt(List::size)));
+                    }
+                });
         groups.add(new Group(
                 group.files().size(),
                 group.bytes(),
-                merged.size(),
-                mergedBytes,
+                group.files().stream()
+                        .filter(file -> FileNames.isMerged(file.name()))
+                        .count(),
+                classes,
                 ScanRequests.gets(group.files()),
                 otherListings,
                 asIs));
-        if (sample.isEmpty() && !asIs) {
-            sample = CompressionRatios.sampleOf(group.files());
+        if (tieSample.isEmpty() && !asIs) {
+            tieSample = TieEstimator.sampleOf(group.files());
         }
     }
 

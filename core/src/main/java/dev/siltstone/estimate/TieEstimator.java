@@ -19,6 +19,9 @@ import java.util.Optional;
 
 /** Estimates how often ties split a table's files, from one sample of each table. For one thread. */
 public final class TieEstimator {
+    private static final int MOST_FILES = 16;
+    private static final long ENOUGH_BYTES = 1 << 20;
+
     private final ObjectStore store;
     private final Fanout requests;
     private final Path scratch;
@@ -30,10 +33,27 @@ public final class TieEstimator {
         this.scratch = scratch;
     }
 
+    /** The first of DMS's own files that are cheap to fetch. */
+    static List<StoredObject> sampleOf(List<StoredObject> files) {
+        List<StoredObject> sample = new ArrayList<>();
+        long bytes = 0;
+        for (StoredObject file : files) {
+            if (sample.size() == MOST_FILES || bytes >= ENOUGH_BYTES) {
+                break;
+            }
+            SizeClass sizeClass = SizeClass.of(file);
+            if (sizeClass.isFetchedWhole() && !sizeClass.merged()) {
+                sample.add(file);
+                bytes += file.size();
+            }
+        }
+        return sample;
+    }
+
     /** Tells the estimator what share of ties to expect. It gives a note if this is its table's sample, and that has a tie. */
     public List<Note> inform(FolderEstimator folder) {
         String table = folder.plan().folder().table();
-        List<StoredObject> sample = folder.sample();
+        List<StoredObject> sample = folder.tieSample();
         List<Note> notes = new ArrayList<>();
         if (sample.size() > 1 && folder.output().splitsTies() && !shares.containsKey(table)) {
             List<String> splits = splits(folder);
@@ -49,7 +69,7 @@ public final class TieEstimator {
     }
 
     private List<String> splits(FolderEstimator folder) {
-        List<StoredObject> sample = folder.sample();
+        List<StoredObject> sample = folder.tieSample();
         try {
             if (!new StoredFooters(store).isChangeFile(sample.get(sample.size() - 1))) {
                 return List.of();

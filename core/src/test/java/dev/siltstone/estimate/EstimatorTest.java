@@ -28,7 +28,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EstimatorTest {
     private static final Location TABLE = new Location("s3://lake/t/");
     private final MemoryStore store = new MemoryStore();
-    private final RunEstimator estimator = new RunEstimator(store, TestSettings.lake(), Fanout.SERIAL);
+
+    @TempDir
+    Path scratch;
 
     @ParameterizedTest
     @CsvSource({
@@ -59,7 +61,7 @@ class EstimatorTest {
 
     @ParameterizedTest
     @CsvSource({"0, 0, false", "0, 5, false", "0, 5, true", "0, 1500, false", "5, 0, false", "5, 3, false"})
-    void theEstimateIsWhatARealRunRequests(int mergedEarlier, int files, String noBackup, @TempDir Path scratch) {
+    void theEstimateIsWhatARealRunRequests(int mergedEarlier, int files, String noBackup) {
         TestLake lake = new TestLake(scratch);
         Instant now = lake.now();
         MemoryStore s3 = new MemoryStore(1000, () -> now);
@@ -67,7 +69,8 @@ class EstimatorTest {
         write(s3, 0, mergedEarlier);
         lake.runner(s3, "earlier").run(job);
         write(s3, mergedEarlier, files);
-        RunEstimator planning = new RunEstimator(s3, TestSettings.lake("state", TestLake.STATE.text()), Fanout.SERIAL);
+        RunEstimator planning =
+                new RunEstimator(s3, TestSettings.lake("state", TestLake.STATE.text()), Fanout.SERIAL, scratch);
         RunEstimate estimate = planning.estimate(planning.inspect(job, now));
         Map<Verb, Long> sent = new EnumMap<>(Verb.class);
         // S3Store asks twice for each batch whether it must read tags and ACLs. A store in memory has no need to.
@@ -101,6 +104,7 @@ class EstimatorTest {
     private FolderEstimator inspect(String path) {
         Instant now = Instant.EPOCH.plus(Duration.ofDays(1));
         JobSpec spec = new JobSpec(new Folder("t", TABLE.resolve(path)), TABLE, TestSettings.table(), false, now);
-        return estimator.inspect(new Job.Compact(spec, null), now);
+        return new RunEstimator(store, TestSettings.lake(), Fanout.SERIAL, scratch)
+                .inspect(new Job.Compact(spec, null), now);
     }
 }
