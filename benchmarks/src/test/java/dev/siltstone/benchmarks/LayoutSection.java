@@ -58,7 +58,7 @@ record LayoutSection(Rig rig, Report report, Duration warmUp) {
                 day,
                 "Verified clustering, warm",
                 clustered,
-                Report.atMost("time", clustered.seconds() / peer.seconds(), 2));
+                Report.atMost("time", clustered.seconds() / peer.seconds(), 1.3));
         report.note(
                 "Clustering is %s in a 1 GiB heap. DuckDB orders by the same keys, and may use %.0f GB.",
                 new Clustering(SpaceFillingCurve.HILBERT, KEYS).text(), WarmMerge.duckDbMemory() / 1e9);

@@ -4,10 +4,13 @@ import dev.siltstone.config.TableConfig;
 import dev.siltstone.demo.SampleFiles;
 import dev.siltstone.format.BloomSpec;
 import dev.siltstone.format.Clustering;
+import dev.siltstone.format.SourceFile;
 import dev.siltstone.format.SpaceFillingCurve;
 import dev.siltstone.format.WriteOptions;
 import dev.siltstone.testing.TestSettings;
 import dev.siltstone.trino.Warehouse.Day;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -15,6 +18,8 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOBiConsumer;
+import org.apache.commons.io.function.Uncheck;
 
 /** A day of the loan table that the benchmarks use. */
 final class Loans {
@@ -33,11 +38,32 @@ final class Loans {
     /** A new table with so many files, spread over the day. The same numbers give the same rows. */
     static Day day(Warehouse warehouse, int files, int rowsInFile) {
         Day day = warehouse.newDay(COLUMNS);
-        Warehouse.REQUESTS.atMost(4).forEach(IntStream.range(0, files).boxed().toList(), index -> {
-            Instant time = MIDNIGHT.plus(Duration.ofDays(1).multipliedBy(index).dividedBy(files));
-            warehouse.put(day.folder().resolve(NAME.format(time)), SampleFiles.changeFile(index, rowsInFile, time));
-        });
+        generate(files, rowsInFile, (name, bytes) -> warehouse.put(day.folder().resolve(name), bytes));
         return day;
+    }
+
+    /** The same files in a local folder, in order. */
+    static List<SourceFile> write(Path folder, int files, int rowsInFile) {
+        return generate(files, rowsInFile, (name, bytes) -> Files.write(folder.resolve(name), bytes)).stream()
+                .map(name -> new SourceFile(
+                        name,
+                        folder.resolve(name),
+                        0,
+                        folder.resolve(name).toFile().length()))
+                .toList();
+    }
+
+    /** Returns the names of the files. */
+    private static List<String> generate(int files, int rowsInFile, IOBiConsumer<String, byte[]> store) {
+        return Warehouse.REQUESTS
+                .atMost(4)
+                .map(IntStream.range(0, files).boxed().toList(), index -> {
+                    Instant time =
+                            MIDNIGHT.plus(Duration.ofDays(1).multipliedBy(index).dividedBy(files));
+                    String name = NAME.format(time);
+                    Uncheck.accept(store, name, SampleFiles.changeFile(index, rowsInFile, time));
+                    return name;
+                });
     }
 
     static TableConfig laidOut(boolean clustered, boolean blooms) {

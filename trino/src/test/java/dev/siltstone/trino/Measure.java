@@ -16,12 +16,14 @@ public final class Measure {
     static final Duration LATENCY = Duration.ofMillis(20);
 
     private static final String USAGE = """
-            Usage: scripts/bench-trino cost FILES ROWS                 three queries, on files of so many rows
+            Usage: scripts/bench-trino cost FILES ROWS                 four queries, on files of so many rows
+                   scripts/bench-trino layouts FILES ROWS              the same, without the slow files as written
                    scripts/bench-trino overlap RECIPE [FILES QUERIES]  answers during swaps: plain, default or catalog;
                                                                        by default, 10 files and 3000 queries
                    scripts/bench-trino window FILES SWAPS              how long the default swap fails queries""";
     private static final String COUNTS = "( [1-9]\\d{0,5}){2}";
-    private static final String COMMANDS = "(cost|window)%s|overlap (plain|default|catalog)(%<s)?".formatted(COUNTS);
+    private static final String COMMANDS =
+            "(cost|layouts|window)%s|overlap (plain|default|catalog)(%<s)?".formatted(COUNTS);
     private static final int FILES = 10;
     private static final int QUERIES = 3000;
     private static final int READERS = 4;
@@ -40,7 +42,12 @@ public final class Measure {
         boolean failed = false;
         try (Warehouse warehouse = new Warehouse()) {
             switch (arguments[0]) {
-                case "cost" -> new Costs(warehouse).print(files, count);
+                case "cost" -> {
+                    Costs costs = Costs.of(warehouse, files, count);
+                    costs.print();
+                    costs.printAsWritten(Loans.day(warehouse, files, count));
+                }
+                case "layouts" -> Costs.of(warehouse, files, count).print();
                 case "window" -> window(race(warehouse, files, 0), count);
                 default -> {
                     Recipe recipe = Recipe.valueOf(arguments[1].toUpperCase(Locale.ROOT));

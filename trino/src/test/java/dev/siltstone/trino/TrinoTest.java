@@ -16,6 +16,9 @@ import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.StoredObject;
 import dev.siltstone.testing.InterceptedStore;
 import dev.siltstone.testing.TestSettings;
+import dev.siltstone.trino.Costs.Cost;
+import dev.siltstone.trino.Costs.Layout;
+import dev.siltstone.trino.Costs.Query;
 import dev.siltstone.trino.Race.Direction;
 import dev.siltstone.trino.Readers.Verdict;
 import dev.siltstone.trino.Warehouse.Day;
@@ -110,6 +113,27 @@ class TrinoTest {
                 laidOut
                         ? "loan_id bigint, reference string"
                         : "balance decimal, term_months smallint, secured boolean, closed_at timestamp");
+    }
+
+    @Test
+    void aLayoutCostsTrinoAtMostOneMoreRequestAndAFilterReadsAQuarterOfTheClusteredRows() throws IOException {
+        // Over 3 MiB when merged, so that Trino does not fetch the file whole.
+        Costs costs = Costs.of(warehouse, 70, 1000);
+
+        for (Query query : Query.values()) {
+            Cost merged = costs.run(query, Layout.MERGED);
+            for (Layout layout : List.of(Layout.BLOOM, Layout.CLUSTERED, Layout.BOTH)) {
+                Cost cost = costs.run(query, layout);
+                String what = query + " on " + layout;
+                int forTheBloomFilter = layout.blooms && query == Query.LOOK_UP ? 1 : 0;
+
+                assertThat(cost.requestCount()).as(what).isLessThanOrEqualTo(merged.requestCount() + forTheBloomFilter);
+                assertThat(cost.bytesRead()).as(what).isLessThan(merged.bytesRead() * 6 / 5);
+                if (layout.clustered && (query == Query.FILTER || query == Query.SECOND_FILTER)) {
+                    assertThat(cost.rowsRead()).as(what).isLessThanOrEqualTo(merged.rowsRead() / 4);
+                }
+            }
+        }
     }
 
     @Test

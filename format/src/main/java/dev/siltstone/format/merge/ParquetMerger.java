@@ -156,11 +156,11 @@ public final class ParquetMerger implements Merger {
         private void writeSorted(SourceGroup group, Clustering clustering) throws IOException {
             OutputFileSpec unsorted = group.spec(journal);
             ClusteringRewriter rewriter = new ClusteringRewriter(
-                    group.sources(), group.rows(), group.isInChangeOrder(), unsorted, clustering, options.maxRows());
+                    group.sources(), group.rows(), group.isInChangeOrder(), unsorted, clustering, options, footers);
             OutputFileSpec spec = rewriter.spec().withBlooms(options.blooms());
             sorts.acquireUninterruptibly();
             try (RollingFileWriter writer = new RollingFileWriter(spec, options, files, fanout)) {
-                UnorderedRowChecksum read = rewriter.rewrite(writer, footers, sortMemory, files, fanout);
+                UnorderedRowChecksum read = rewriter.rewrite(writer, sortMemory, files, fanout);
                 List<WrittenFile> written = writer.finish();
                 new OutputVerifier(footers, fanout).verify(written, spec, group.rows(), read);
                 outputs.addAll(group.assignSortedSpans(written));

@@ -4,7 +4,7 @@ import dev.siltstone.Fanout;
 import dev.siltstone.format.Clustering;
 import dev.siltstone.format.ScratchFiles;
 import dev.siltstone.format.SourceFile;
-import dev.siltstone.format.buffer.RowBuffer;
+import dev.siltstone.format.WriteOptions;
 import dev.siltstone.format.buffer.UnorderedRowChecksum;
 import dev.siltstone.format.footerkey.FooterKeys;
 import dev.siltstone.format.read.FooterReader;
@@ -27,10 +27,10 @@ public final class ClusteringRewriter {
     public static final long HEAP = 448 << 20;
 
     private final List<SourceFile> sources;
+    private final FooterReader footers;
     private final SortColumns columns;
     private final CurveCell whole;
     private final OutputFileSpec spec;
-    private long file;
 
     /** The rows are in change order unless one of the sources has order columns. */
     public ClusteringRewriter(
@@ -39,11 +39,14 @@ public final class ClusteringRewriter {
             boolean inChangeOrder,
             OutputFileSpec unsorted,
             Clustering clustering,
-            long maxRows) {
+            WriteOptions options,
+            FooterReader footers) {
+        this.footers = footers;
         this.sources = sources;
         Schema schema = LineageColumns.appendTo(unsorted.schema());
         columns = SortColumns.of(clustering, schema, inChangeOrder);
-        RowGroupPlan plan = RowGroupPlan.of(rows, schema.leaves().size(), maxRows);
+        RowSize rowSize = RowSize.estimate(sources, unsorted.schema(), footers);
+        RowGroupPlan plan = RowGroupPlan.of(rows, rowSize, options.maxRows(), options.targetSize());
         whole = CurveCell.whole(plan, CurveOrientation.start(clustering.curve(), columns.dimensions()));
 
         Map<String, String> keyValues = new TreeMap<>(unsorted.keyValues());
@@ -60,23 +63,14 @@ public final class ClusteringRewriter {
     }
 
     /** Returns the checksum of the rows as they were read. */
-    public UnorderedRowChecksum rewrite(
-            RollingFileWriter writer, FooterReader footers, long memory, ScratchFiles scratch, Fanout fanout)
+    public UnorderedRowChecksum rewrite(RollingFileWriter writer, long memory, ScratchFiles scratch, Fanout fanout)
             throws IOException {
         UnorderedRowChecksum read = new UnorderedRowChecksum(fanout);
         UnsortedRows inputs =
                 new UnsortedRows(whole.plan().rows(), schema -> RowReader.ofInputs(sources, schema, footers, fanout));
-        new ExternalSorter(spec.schema(), columns, memory, scratch, fanout, (cell, group) -> write(cell, group, writer))
-                .sort(inputs, whole, read::add);
+        SortedRowWriter sorted = new SortedRowWriter(spec.schema(), writer, fanout);
+        new ExternalSorter(spec.schema(), columns, memory, scratch, fanout, sorted).sort(inputs, whole, read::add);
+        sorted.endGroup();
         return read;
-    }
-
-    private void write(CurveCell cell, RowBuffer group, RollingFileWriter writer) throws IOException {
-        long planned = cell.from() / cell.plan().fileRows();
-        if (cell.plan().approximate() && planned != file) {
-            writer.endFile();
-        }
-        file = planned;
-        writer.write(group);
     }
 }

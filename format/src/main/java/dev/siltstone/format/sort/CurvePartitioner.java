@@ -16,7 +16,7 @@ final class CurvePartitioner {
 
     /** Decides whether a cell that holds this share of the rows is halved again. */
     interface SplitRule {
-        boolean shouldSplit(CurveCell cell, double share, int depth);
+        boolean shouldSplit(double share, int depth);
     }
 
     private sealed interface Node {}
@@ -31,6 +31,7 @@ final class CurvePartitioner {
         final Node first;
         final Node second;
         int boundary;
+        long boundaryWord;
 
         Split(CurveOrientation orientation, int middle, int boundary, Node first, Node second) {
             dimension = orientation.dimension();
@@ -51,7 +52,10 @@ final class CurvePartitioner {
         List<Split> splits = new ArrayList<>();
         root = divide(sorter, whole, 0, rows, 0, rule, splits);
         int[] order = sorter.order();
-        splits.forEach(split -> split.boundary = sorter.firstEqual(split.boundary, order, split.middle));
+        for (Split split : splits) {
+            split.boundary = sorter.firstEqual(split.boundary, order, split.middle);
+            split.boundaryWord = sampled.get(split.dimension).firstWord(split.boundary);
+        }
     }
 
     /** In the order of the curve. No cell is empty. */
@@ -59,23 +63,35 @@ final class CurvePartitioner {
         return cells;
     }
 
-    /** The index of a row's cell. The position, among all the unsorted rows, breaks ties. */
-    int cellOf(List<SortColumnEncoder> columns, int row, long position) {
-        Node node = root;
-        while (node instanceof Split split) {
-            node = precedes(split, columns, row, position) ? split.first : split.second;
+    /**
+     * Finds the index of the cell for a range of rows. A row's position among all the unsorted rows breaks ties.
+     */
+    void findCells(List<SortColumnEncoder> columns, long firstPosition, int from, int to, int[] cellOfRow) {
+        long[] words = new long[Math.max(1, dimensions)];
+        for (int row = from; row < to; row++) {
+            for (int dimension = 0; dimension < words.length; dimension++) {
+                words[dimension] = columns.get(dimension).firstWord(row);
+            }
+            Node node = root;
+            while (node instanceof Split split) {
+                long word = words[split.dimension];
+                boolean precedes = word == split.boundaryWord
+                        ? precedes(split, columns, row, firstPosition + row)
+                        : (word < split.boundaryWord) != split.descends;
+                node = precedes ? split.first : split.second;
+            }
+            cellOfRow[row] = ((Partition) node).index;
         }
-        return ((Partition) node).index;
     }
 
     private Node divide(
             InMemorySorter rows, CurveCell cell, int from, int to, int depth, SplitRule rule, List<Split> splits) {
         double share = (double) (to - from) / sample.rows().rows();
-        if (to - from < 2 || (depth > 0 && !rule.shouldSplit(cell, share, depth))) {
+        if (to - from < 2 || (depth > 0 && !rule.shouldSplit(share, depth))) {
             cells.add(cell);
             return new Partition(cells.size() - 1);
         }
-        CurveCell.Halves halves = cell.halve(to - from);
+        CurveCell.Halves halves = sample.isWhole() ? cell.halve(to - from) : cell.halveSample(to - from);
         int middle = from + halves.firstRows();
         int boundary = rows.halve(cell.orientation(), from, middle, to);
         Node first = divide(rows, halves.first(), from, middle, depth + 1, rule, splits);

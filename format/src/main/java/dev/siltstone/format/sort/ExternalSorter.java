@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * Sorts rows along a space-filling curve. Rows that do not fit in memory are partitioned into cells on disk, and each
@@ -25,6 +27,9 @@ final class ExternalSorter {
     private static final int MAX_CELLS = 128;
 
     private static final int MAX_PIECES = 4096;
+    /** Enough to divide the rows among the most cells to within a few percent. */
+    private static final int SAMPLE_ROWS = 1 << 17;
+
     private static final int ROWS_PER_TASK = 8192;
 
     private final Schema schema;
@@ -32,23 +37,24 @@ final class ExternalSorter {
     private final long memory;
     private final ScratchFiles scratch;
     private final Fanout fanout;
-    private final Sink sink;
-
-    /** Takes the sorted rows, a row group at a time, and drops them from the buffer. */
-    interface Sink {
-        void write(CurveCell cell, RowBuffer group) throws IOException;
-    }
+    private final SortedRowWriter writer;
 
     /** A cell, and the range of the sorted order that holds its rows. */
     private record CellRows(CurveCell cell, int from, int to) {}
 
-    ExternalSorter(Schema schema, SortColumns columns, long memory, ScratchFiles scratch, Fanout fanout, Sink sink) {
+    ExternalSorter(
+            Schema schema,
+            SortColumns columns,
+            long memory,
+            ScratchFiles scratch,
+            Fanout fanout,
+            SortedRowWriter writer) {
         this.schema = schema;
         this.columns = columns;
         this.memory = memory;
         this.scratch = scratch;
         this.fanout = fanout;
-        this.sink = sink;
+        this.writer = writer;
     }
 
     static long memoryFor(long bytes, long rows, int leaves) {
@@ -59,11 +65,27 @@ final class ExternalSorter {
     void sort(UnsortedRows unsorted, CurveCell cell, Consumer<RowBuffer> observer) throws IOException {
         double neededMemory = sortIfItFits(unsorted, cell, observer);
         if (neededMemory > 0) {
-            try (SpillFile spill = new SpillFile(schema, scratch, fanout)) {
-                List<CurveCell> cells = partition(unsorted, cell, neededMemory, spill, observer);
-                for (int index = 0; index < cells.size(); index++) {
-                    sort(spill.partition(index, blockMemory()), cells.get(index), seenBefore -> {});
-                }
+            try (SpillFile spill = new SpillFile(schema, memory, scratch, fanout)) {
+                sortCells(spill, partition(unsorted, cell, neededMemory, spill, observer));
+            }
+        }
+    }
+
+    private void sortCells(SpillFile spill, List<CurveCell> planned) throws IOException {
+        List<CurveCell> cells = new ArrayList<>(planned);
+        for (int index = 1; index < cells.size(); index++) {
+            cells.set(index, cells.get(index).after(cells.get(index - 1), spill.rows(index - 1)));
+        }
+        List<Integer> indexes = IntStream.range(0, cells.size()).boxed().toList();
+        if (indexes.stream().allMatch(index -> spill.memory(index) <= memory / 2)) {
+            // Two cells fit in memory, so the next is sorted while this one is written.
+            fanout.atMost(2).inOrder(indexes, index -> sortInMemory(spill.read(index), cells.get(index)), write -> {
+                Uncheck.run(write);
+                return true;
+            });
+        } else {
+            for (int index : indexes) {
+                sort(spill.partition(index, blockMemory()), cells.get(index), seenBefore -> {});
             }
         }
     }
@@ -83,29 +105,25 @@ final class ExternalSorter {
         }
         if (rows.rows() > 0) {
             observer.accept(rows);
-            write(rows, cell);
+            sortInMemory(rows, cell).run();
         }
         return 0;
     }
 
-    private void write(RowBuffer rows, CurveCell cell) throws IOException {
+    /** Returns the step that writes the sorted rows. */
+    private IORunnable sortInMemory(RowBuffer rows, CurveCell cell) {
         List<RandomAccessColumn> indexed = RandomAccessColumn.allOf(rows, fanout);
         InMemorySorter sorter =
                 new InMemorySorter(columns.selectFrom(indexed), columns.dimensions(), rows.rows(), fanout);
         List<CellRows> groups = new ArrayList<>();
         divide(sorter, new CellRows(cell, 0, rows.rows()), groups);
-        fanout.forEach(groups, group -> sorter.finish(cell.plan(), group.cell.orientation(), group.from, group.to));
+        fanout.forEach(groups, group -> sorter.finish(group.cell, group.from, group.to));
         int[] order = sorter.order();
-        RowBuffer sorted = rows.emptyCopy();
-        List<Integer> leaves = IntStream.range(0, indexed.size()).boxed().toList();
-        for (CellRows group : groups) {
-            fanout.forEach(
-                    leaves,
-                    leaf -> indexed.get(leaf).column.size(),
-                    leaf -> indexed.get(leaf)
-                            .copy(order, group.from, group.to, sorted.columns().get(leaf)));
-            sink.write(group.cell, sorted);
-        }
+        return () -> {
+            for (CellRows group : groups) {
+                writer.add(group.cell, indexed, order, group.from, group.to);
+            }
+        };
     }
 
     private static void divide(InMemorySorter sorter, CellRows rows, List<CellRows> groups) {
@@ -122,12 +140,14 @@ final class ExternalSorter {
 
     private List<CurveCell> partition(
             UnsortedRows unsorted, CurveCell cell, double neededMemory, SpillFile spill, Consumer<RowBuffer> observer) {
-        SortColumnSample sample = new SortColumnSample(unsorted, columns.schema(), memory);
+        // Only exact boundaries fill each file to its limit on rows.
+        int sampleRows = cell.plan().hasSeveralFiles() ? Integer.MAX_VALUE : SAMPLE_ROWS;
+        SortColumnSample sample = new SortColumnSample(unsorted, columns.schema(), memory, sampleRows);
         int maxCells =
                 Math.max(8, Math.min(MAX_CELLS, MAX_PIECES / schema.leaves().size()));
-        // Small cells sort within the processor's caches, but that is not worth dividing a row group for.
-        CurvePartitioner.SplitRule rule = (part, share, depth) ->
-                2 << depth <= maxCells && share * neededMemory > (part.isOneGroup() ? 2 : 1) * blockMemory();
+        // Small cells sort within the processor's caches.
+        CurvePartitioner.SplitRule rule =
+                (share, depth) -> 2 << depth <= maxCells && share * neededMemory > blockMemory();
         CurvePartitioner partitioner =
                 new CurvePartitioner(sample, columns, sample.isWhole() ? cell : cell.withSlack(), rule, fanout);
         RowStream stream = unsorted.reader().apply(schema);
@@ -148,11 +168,14 @@ final class ExternalSorter {
         List<RandomAccessColumn> indexed = RandomAccessColumn.allOf(block, fanout);
         List<SortColumnEncoder> sortColumns = columns.selectFrom(indexed);
         int[] cells = new int[rows];
-        fanout.forEach(IntStream.range(0, 1 + rows / ROWS_PER_TASK).boxed().toList(), task -> {
-            for (int row = task * ROWS_PER_TASK; row < Math.min(rows, (task + 1) * ROWS_PER_TASK); row++) {
-                cells[row] = partitioner.cellOf(sortColumns, row, firstPosition + row);
-            }
-        });
+        fanout.forEach(
+                IntStream.range(0, 1 + rows / ROWS_PER_TASK).boxed().toList(),
+                task -> partitioner.findCells(
+                        sortColumns,
+                        firstPosition,
+                        task * ROWS_PER_TASK,
+                        Math.min(rows, (task + 1) * ROWS_PER_TASK),
+                        cells));
         int[] starts = new int[partitioner.cells().size() + 1];
         for (int cell : cells) {
             starts[cell + 1]++;

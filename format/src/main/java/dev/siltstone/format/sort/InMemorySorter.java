@@ -66,6 +66,9 @@ final class InMemorySorter {
             halfOf[leading[i]] = (byte) ((i < boundary) == descends ? 1 : 0);
         }
         for (int[] list : lists) {
+            if (list == leading && !descends) {
+                continue;
+            }
             int first = from;
             int second = from;
             for (int i = from; i < to; i++) {
@@ -83,15 +86,35 @@ final class InMemorySorter {
         return firstOfSecond;
     }
 
-    /** Halves a row group down to its rows. */
-    void finish(RowGroupPlan plan, CurveOrientation orientation, int from, int to) {
-        if (lists.length > 1 && to - from > 1) {
-            int middle = from + plan.middle(to - from);
+    /** Halves a cell within one row group down to its pages, and then to its rows. */
+    void finish(CurveCell cell, int from, int to) {
+        if (lists.length == 1 || to - from == 1) {
+            return;
+        }
+        if (cell.isOnePage(to - from)) {
+            finishPage(cell.orientation(), from, to);
+            return;
+        }
+        CurveCell.Halves halves = cell.halve(to - from);
+        int middle = from + halves.firstRows();
+        halve(cell.orientation(), from, middle, to);
+        finish(halves.first(), from, middle);
+        finish(halves.second(), middle, to);
+    }
+
+    private void finishPage(CurveOrientation orientation, int from, int to) {
+        if (to - from == 2) {
+            // The order is read from the first list alone.
+            int[] leading = lists[orientation.dimension()];
+            int first = orientation.descends() ? 1 : 0;
+            int second = leading[from + 1 - first];
+            lists[0][from] = leading[from + first];
+            lists[0][from + 1] = second;
+        } else if (to - from > 2) {
+            int middle = from + (to - from) / 2;
             halve(orientation, from, middle, to);
-            if (to - from > 2) {
-                finish(plan, orientation.within(0), from, middle);
-                finish(plan, orientation.within(1), middle, to);
-            }
+            finishPage(orientation.within(0), from, middle);
+            finishPage(orientation.within(1), middle, to);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.siltstone.format.sort;
 
 import dev.siltstone.Fanout;
 import dev.siltstone.format.Bytes;
+import dev.siltstone.format.buffer.BufferRange;
 import dev.siltstone.format.buffer.ColumnBuffer;
 import dev.siltstone.format.buffer.RowBuffer;
 import dev.siltstone.format.schema.LeafColumn;
@@ -13,6 +14,8 @@ import java.util.List;
  */
 final class RandomAccessColumn {
     private static final int[] NONE = {};
+    private static final int TWO_WORDS = 2 * Long.BYTES;
+    private static final int SHORT_VALUE_BYTES = 2 * TWO_WORDS;
 
     final ColumnBuffer column;
 
@@ -27,10 +30,9 @@ final class RandomAccessColumn {
 
     RandomAccessColumn(ColumnBuffer column, int rows) {
         this.column = column;
-        width = column.leaf.width();
+        width = commonWidth(column, rows);
         boolean repeats = column.leaf.isRepeated();
-        boolean even =
-                !repeats && width != LeafColumn.VARIABLE_WIDTH && column.values.size == (long) width * column.rows;
+        boolean even = width != LeafColumn.VARIABLE_WIDTH;
         levelStarts = repeats ? new int[rows + 1] : NONE;
         valueStarts = even ? NONE : new int[rows + 1];
         byte[] definitions = column.definitions.array;
@@ -39,7 +41,9 @@ final class RandomAccessColumn {
         boolean noneEmpty = true;
         for (int row = 0, level = 0, offset = 0; !even && row < rows; row++) {
             do {
-                offset += definitions[level++] == present ? ColumnBuffer.lengthAt(values, offset, width) : 0;
+                offset += definitions[level++] == present
+                        ? ColumnBuffer.lengthAt(values, offset, column.leaf.width())
+                        : 0;
             } while (repeats && level < column.definitions.size && column.repetitions.array[level] != 0);
             valueStarts[row + 1] = offset;
             if (repeats) {
@@ -48,6 +52,26 @@ final class RandomAccessColumn {
             noneEmpty &= offset > valueStarts[row];
         }
         hasEveryValue = noneEmpty && !repeats;
+    }
+
+    /** The bytes that each row takes, if each has one value and all are of one length, as ids and times often are. */
+    private static int commonWidth(ColumnBuffer column, int rows) {
+        int width = column.leaf.width();
+        if (column.leaf.isRepeated()
+                || column.nextRangeByLevels(BufferRange.START, rows).values() < Math.max(1, rows)) {
+            return LeafColumn.VARIABLE_WIDTH;
+        }
+        if (width != LeafColumn.VARIABLE_WIDTH) {
+            return width;
+        }
+        byte[] values = column.values.array;
+        int first = ColumnBuffer.lengthAt(values, 0, width);
+        for (int row = 1; row < rows; row++) {
+            if (ColumnBuffer.lengthAt(values, row * first, width) != first) {
+                return LeafColumn.VARIABLE_WIDTH;
+            }
+        }
+        return first;
     }
 
     /** Valid until rows are added to the buffer or dropped from it. */
@@ -109,24 +133,33 @@ final class RandomAccessColumn {
     }
 
     private void copyValues(int[] rows, int from, int to, Bytes into) {
-        int total = 0;
-        for (int i = from; i < to; i++) {
-            total += start(rows[i] + 1) - start(rows[i]);
+        int total = valueStarts.length == 0 ? (to - from) * width : 0;
+        for (int i = from; valueStarts.length > 0 && i < to; i++) {
+            total += valueStarts[rows[i] + 1] - valueStarts[rows[i]];
         }
         byte[] values = column.values.array;
         int offset = into.extend(total);
-        int pair = 2 * Long.BYTES;
+        byte[] copies = into.array;
+        int lastStart = values.length - SHORT_VALUE_BYTES;
+        int lastOffset = copies.length - SHORT_VALUE_BYTES;
         for (int i = from; i < to; i++) {
             int start = start(rows[i]);
             int length = start(rows[i] + 1) - start;
-            // Copying two words is faster than a call. The next value overwrites any excess.
-            if (length <= pair && start <= values.length - pair && offset <= into.size - pair) {
-                Bytes.setLong(into.array, offset, Bytes.longAt(values, start));
-                Bytes.setLong(into.array, offset + Long.BYTES, Bytes.longAt(values, start + Long.BYTES));
+            // Copying a few words is faster than a call. The next value overwrites any excess.
+            if (length <= SHORT_VALUE_BYTES && start <= lastStart && offset <= lastOffset) {
+                copyTwoWords(values, start, copies, offset);
+                if (length > TWO_WORDS) {
+                    copyTwoWords(values, start + TWO_WORDS, copies, offset + TWO_WORDS);
+                }
             } else {
-                System.arraycopy(values, start, into.array, offset, length);
+                System.arraycopy(values, start, copies, offset, length);
             }
             offset += length;
         }
+    }
+
+    private static void copyTwoWords(byte[] from, int start, byte[] into, int offset) {
+        Bytes.setLong(into, offset, Bytes.longAt(from, start));
+        Bytes.setLong(into, offset + Long.BYTES, Bytes.longAt(from, start + Long.BYTES));
     }
 }

@@ -1,41 +1,59 @@
 package dev.siltstone.format.sort;
 
+import dev.siltstone.format.write.RollingFileWriter;
+
 /**
  * Where the files, row groups and pages of a sort will end. The sort halves its cells at these positions, because a row
  * group with rows of two cells would have bounds that span both.
  *
+ * <p>Trino makes up to four requests for each row group, one after another, and none for a page. So row groups are as
+ * large as those of a plain merge, and pages do the finer skipping.
+ *
  * @param approximate whether cells only come near their planned sizes, so that each file must be ended explicitly
  */
 record RowGroupPlan(long rows, long fileRows, long groupRows, int pageRows, boolean approximate) {
-    /** Eight by eight, for two sort columns. */
-    private static final int GROUPS = 64;
+    /** Four by four, so that a filter on either of two sort columns opens a quarter. */
+    private static final int GRID_GROUPS = 16;
 
-    private static final int MIN_GROUP_ROWS = 2048;
-    private static final int MAX_GROUP_ROWS = 1 << 20;
+    /** Trino reads a larger file in splits, side by side. */
+    private static final long SPLIT_BYTES = 120 << 20;
 
-    /** Every reader pays for the footer, which has an entry for each column of each row group. */
-    private static final int MAX_CHUNKS = 16_384;
+    /** Eight by eight, over all the row groups. */
+    private static final int PAGES = 64;
 
-    private static final int PAGES = 8;
-    private static final int MIN_PAGE_ROWS = 512;
+    /** Smaller pages compress worse. */
+    private static final int MIN_PAGE_ROWS = 2048;
+
     private static final int MAX_PAGE_ROWS = 20_000;
     private static final double SLACK = 0.95;
 
-    static RowGroupPlan of(long rows, int leaves, long maxRows) {
+    static RowGroupPlan of(long rows, RowSize rowSize, long maxRows, long targetSize) {
         long fileRows = Math.max(1, Math.min(rows, maxRows));
-        long wanted = Math.min(GROUPS, MAX_CHUNKS / leaves);
-        long groups = parts(fileRows, MIN_GROUP_ROWS, divideUp(wanted, Math.max(1, rows / fileRows)));
-        while (fileRows / groups > MAX_GROUP_ROWS) {
-            groups *= 2;
+        long groups = Math.min(fileRows, RollingFileWriter.rowGroupsFor(fileRows, rowSize.decoded()));
+        // Two splits read twice the row groups in the same time.
+        boolean isSplit = Math.min((double) targetSize, (double) fileRows * rowSize.compressed()) > SPLIT_BYTES;
+        if (isSplit && 2 * groups >= GRID_GROUPS) {
+            groups = Math.max(groups, GRID_GROUPS);
         }
         long groupRows = divideUp(fileRows, groups);
-        long pageRows = divideUp(groupRows, parts(groupRows, MIN_PAGE_ROWS, PAGES));
-        return new RowGroupPlan(rows, fileRows, groupRows, (int) Math.min(MAX_PAGE_ROWS, pageRows), false);
+        long allGroups = divideUp(rows, groupRows);
+        // A power of two, since cells are halved.
+        long pages = 1;
+        while (divideUp(groupRows, pages) > MAX_PAGE_ROWS
+                || (pages * allGroups < PAGES && groupRows / (2 * pages) >= MIN_PAGE_ROWS)) {
+            pages *= 2;
+        }
+        return new RowGroupPlan(rows, fileRows, groupRows, (int) divideUp(groupRows, pages), false);
+    }
+
+    /** Whether the limit on rows divides the output. */
+    boolean hasSeveralFiles() {
+        return fileRows < rows;
     }
 
     /** Leaves room in each file for a cell that turns out larger than a sample predicted. */
     RowGroupPlan withSlack() {
-        if (approximate || fileRows >= rows) {
+        if (approximate || !hasSeveralFiles()) {
             return this;
         }
         long fewer = Math.max(1, (long) (SLACK * fileRows));
@@ -49,25 +67,15 @@ record RowGroupPlan(long rows, long fileRows, long groupRows, int pageRows, bool
 
     /** The end of a file, or else of a row group, that is nearest to the middle of several row groups. */
     long middle(long from, long to) {
-        return from + middleOf(to - from, to - from > fileRows ? fileRows : groupRows);
+        long unit = to - from > fileRows ? fileRows : groupRows;
+        return from + divideUp(to - from, unit) / 2 * unit;
     }
 
-    /** The same for the pages, or else the rows, of one row group. */
-    int middle(int rows) {
-        return rows > pageRows ? (int) middleOf(rows, pageRows) : rows / 2;
-    }
-
-    private static long middleOf(long rows, long unit) {
-        return divideUp(rows, unit) / 2 * unit;
-    }
-
-    /** A power of two, since cells are halved. */
-    private static long parts(long rows, int minRows, long wanted) {
-        long parts = 1;
-        while (parts < wanted && rows / (2 * parts) >= minRows) {
-            parts *= 2;
-        }
-        return parts;
+    /** How many of these rows come before the end of a page near their middle. Half, if they lie in one page. */
+    int firstHalf(long placeInGroup, int count) {
+        int before = (int) (placeInGroup % pageRows);
+        int pages = (int) divideUp((long) before + count, pageRows);
+        return pages > 1 ? pages / 2 * pageRows - before : count / 2;
     }
 
     private static long divideUp(long rows, long unit) {

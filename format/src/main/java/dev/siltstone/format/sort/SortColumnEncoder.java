@@ -33,6 +33,11 @@ final class SortColumnEncoder {
         return definitions[row] != present;
     }
 
+    /** Decides most comparisons. Rows for which it is equal may yet differ. */
+    long firstWord(int row) {
+        return isNull(row) ? Long.MIN_VALUE : word(row, 0);
+    }
+
     /** The row must not be null, and {@link #continues} must be true for its previous word. */
     long word(int row, int depth) {
         int start = rows.start(row) + prefix;

@@ -7,7 +7,7 @@ import dev.siltstone.format.buffer.UnorderedRowChecksum;
 import dev.siltstone.format.schema.Schema;
 import java.util.function.IntToLongFunction;
 
-/** The sort columns of as many unsorted rows as fit in memory: all of them, or a half, a quarter and so on. */
+/** The sort columns of as many unsorted rows as are wanted and fit in memory: all of them, or a half, a quarter and so on. */
 final class SortColumnSample {
     /** The memory that ranking a row takes, in addition to its values. */
     private static final int ROW_BYTES = 48;
@@ -20,9 +20,9 @@ final class SortColumnSample {
     /** A row is taken if the hash of its position has none of these bits. */
     private long mask;
 
-    SortColumnSample(UnsortedRows unsorted, Schema columns, long memory) {
+    SortColumnSample(UnsortedRows unsorted, Schema columns, long memory, int maxRows) {
         rows = new RowBuffer(columns);
-        while (unsorted.rows() / (mask + 1) > Math.max(2, memory / ROW_BYTES)) {
+        while (unsorted.rows() / (mask + 1) > Math.max(2, Math.min(maxRows, memory / ROW_BYTES))) {
             mask = mask << 1 | 1;
         }
         RowStream stream = unsorted.reader().apply(columns);

@@ -10,25 +10,35 @@ import dev.siltstone.format.buffer.ColumnBuffer;
 import dev.siltstone.format.buffer.RowBuffer;
 import dev.siltstone.format.buffer.RowStream;
 import dev.siltstone.format.schema.Schema;
+import java.io.EOFException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
 
 /**
- * A temporary file of compressed rows, divided into partitions. Each block of rows adds a piece for every column of
+ * A temporary file of rows, divided into partitions. Each block of rows adds a piece for every column of
  * every partition, so columns are written and read in parallel. A piece holds the repetition levels, the definition
  * levels and the values, each after its sizes.
  */
 final class SpillFile implements AutoCloseable {
-    /** Until the file is this large, speed matters more than disk space. */
-    private static final long LARGE_FILE_BYTES = 1 << 30;
+    /**
+     * Speed matters more than disk space at first, so the file starts uncompressed. It is compressed harder each time
+     * that it has grown by this many times the sort's memory.
+     */
+    private static final int STEP_IN_SORT_MEMORIES = 8;
+
+    /** The JDK goes through a native buffer as large as the request, and keeps one for each thread. */
+    private static final int MAX_TRANSFER_BYTES = 256 << 10;
 
     private static final int FAST_LEVEL = -20;
     private static final int STRONG_LEVEL = 1;
@@ -37,13 +47,15 @@ final class SpillFile implements AutoCloseable {
     private final Schema schema;
     private final Fanout fanout;
     private final Path path;
-    private final RandomAccessFile file;
+    private final FileChannel file;
+    private final long stepBytes;
+    private final AtomicLong length = new AtomicLong();
     private final List<Block> blocks = new ArrayList<>();
-    private volatile int level = FAST_LEVEL;
 
     /** A column's pieces lie end to end. */
     private static final class Pieces {
         long start;
+        boolean isCompressed;
         final int[] offsets;
         final int[] plainBytes;
 
@@ -53,13 +65,21 @@ final class SpillFile implements AutoCloseable {
         }
     }
 
-    private record Block(List<Integer> rows, List<Pieces> columns) {}
+    private record Block(List<Integer> rows, List<Pieces> columns) {
+        long memory(int partition) {
+            long plain = columns.stream()
+                    .mapToLong(pieces -> pieces.plainBytes[partition])
+                    .sum();
+            return ExternalSorter.memoryFor(plain, rows.get(partition), columns.size());
+        }
+    }
 
-    SpillFile(Schema schema, ScratchFiles scratch, Fanout fanout) throws IOException {
+    SpillFile(Schema schema, long sortMemory, ScratchFiles scratch, Fanout fanout) throws IOException {
+        stepBytes = STEP_IN_SORT_MEMORIES * sortMemory;
         this.schema = schema;
         this.fanout = fanout;
         path = scratch.newFile("spill");
-        file = new RandomAccessFile(path.toFile(), "rw");
+        file = FileChannel.open(path, StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
     }
 
     /** Each partition gets the rows that the order lists from its start to the next partition's start. */
@@ -71,12 +91,27 @@ final class SpillFile implements AutoCloseable {
                 rows, fanout.map(columns, indexed -> indexed.column.size(), indexed -> write(indexed, order, starts))));
     }
 
+    long rows(int partition) {
+        return blocks.stream().mapToLong(block -> block.rows.get(partition)).sum();
+    }
+
+    /** The memory that it takes to sort the partition. */
+    long memory(int partition) {
+        return blocks.stream().mapToLong(block -> block.memory(partition)).sum();
+    }
+
+    RowBuffer read(int partition) {
+        RowStream stream = partition(partition, Long.MAX_VALUE).reader().apply(schema);
+        stream.readBatch();
+        return stream.buffer();
+    }
+
     /** The partition is read in batches of about this many bytes. */
     UnsortedRows partition(int partition, long batchBytes) {
         List<Block> own =
                 blocks.stream().filter(block -> block.rows.get(partition) > 0).toList();
         return new UnsortedRows(
-                own.stream().mapToLong(block -> block.rows.get(partition)).sum(),
+                rows(partition),
                 columns -> new Reader(new RowBuffer(columns), partition, new ArrayDeque<>(own), batchBytes));
     }
 
@@ -89,42 +124,57 @@ final class SpillFile implements AutoCloseable {
     private Pieces write(RandomAccessColumn column, int[] order, int[] starts) {
         Pieces pieces = new Pieces(starts.length - 1);
         ColumnBuffer piece = new ColumnBuffer(column.column.leaf);
-        Bytes compressed = new Bytes();
-        try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(level)) {
+        long step = length.get() / stepBytes;
+        pieces.isCompressed = step > 0;
+        Bytes stored = new Bytes();
+        stored.reserve(Math.toIntExact(column.column.size() + 3L * SIZES * starts.length));
+        try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(step > 1 ? STRONG_LEVEL : FAST_LEVEL)) {
             for (int partition = 0; partition < starts.length - 1; partition++) {
                 column.copy(order, starts[partition], starts[partition + 1], piece);
                 pieces.plainBytes[partition] = Math.toIntExact(piece.size());
                 for (Bytes part : partsOf(piece)) {
-                    int room = Math.toIntExact(Zstd.compressBound(part.size));
-                    int start = compressed.extend(SIZES + room) + SIZES;
-                    int size = part.size == 0
-                            ? 0
-                            : zstd.compressByteArray(compressed.array, start, room, part.array, 0, part.size);
-                    Bytes.setInt(compressed.array, start - SIZES, part.size);
-                    Bytes.setInt(compressed.array, start - Integer.BYTES, size);
-                    compressed.size = start + size;
+                    int start = stored.extend(SIZES) + SIZES;
+                    if (pieces.isCompressed && part.size > 0) {
+                        int room = Math.toIntExact(Zstd.compressBound(part.size));
+                        stored.extend(room);
+                        stored.size =
+                                start + zstd.compressByteArray(stored.array, start, room, part.array, 0, part.size);
+                    } else {
+                        stored.add(part.array, 0, part.size);
+                    }
+                    Bytes.setInt(stored.array, start - SIZES, part.size);
+                    Bytes.setInt(stored.array, start - Integer.BYTES, stored.size - start);
                     part.size = 0;
                 }
-                pieces.offsets[partition + 1] = compressed.size;
+                pieces.offsets[partition + 1] = stored.size;
             }
         }
-        pieces.start = Uncheck.apply(this::append, compressed);
+        pieces.start = Uncheck.apply(this::append, stored);
         return pieces;
     }
 
-    private synchronized long append(Bytes compressed) throws IOException {
-        long start = file.length();
-        level = start < LARGE_FILE_BYTES ? FAST_LEVEL : STRONG_LEVEL;
-        file.seek(start);
-        file.write(compressed.array, 0, compressed.size);
+    private long append(Bytes stored) throws IOException {
+        long start = length.getAndAdd(stored.size);
+        for (int done = 0; done < stored.size; ) {
+            done += file.write(slice(stored, done), start + done);
+        }
         return start;
     }
 
-    private synchronized byte[] load(Pieces pieces, int partition) throws IOException {
-        byte[] compressed = new byte[pieces.offsets[partition + 1] - pieces.offsets[partition]];
-        file.seek(pieces.start + pieces.offsets[partition]);
-        file.readFully(compressed);
-        return compressed;
+    private void load(Pieces pieces, int partition, Bytes stored) throws IOException {
+        stored.size = 0;
+        stored.extend(pieces.offsets[partition + 1] - pieces.offsets[partition]);
+        for (int done = 0; done < stored.size; ) {
+            int read = file.read(slice(stored, done), pieces.start + pieces.offsets[partition] + done);
+            if (read < 0) {
+                throw new EOFException(path + " is shorter than what was written to it");
+            }
+            done += read;
+        }
+    }
+
+    private static ByteBuffer slice(Bytes bytes, int from) {
+        return ByteBuffer.wrap(bytes.array, from, Math.min(MAX_TRANSFER_BYTES, bytes.size - from));
     }
 
     private static List<Bytes> partsOf(ColumnBuffer column) {
@@ -153,11 +203,7 @@ final class SpillFile implements AutoCloseable {
         public boolean readBatch() {
             List<Block> next = new ArrayList<>();
             for (long bytes = 0; bytes < batchBytes && !waiting.isEmpty(); next.add(waiting.removeFirst())) {
-                Block block = waiting.getFirst();
-                long plain = block.columns.stream()
-                        .mapToLong(pieces -> pieces.plainBytes[partition])
-                        .sum();
-                bytes += ExternalSorter.memoryFor(plain, block.rows.get(partition), block.columns.size());
+                bytes += waiting.getFirst().memory(partition);
             }
             if (!next.isEmpty()) {
                 fanout.forEach(buffer.columns(), column -> plainBytes(next, column), column -> read(next, column));
@@ -167,16 +213,20 @@ final class SpillFile implements AutoCloseable {
 
         private void read(List<Block> next, ColumnBuffer column) {
             column.values.reserve(plainBytes(next, column));
+            Bytes stored = new Bytes();
             try (ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
                 for (Block block : next) {
-                    byte[] compressed = Uncheck.get(() -> load(piecesOf(block, column), partition));
+                    Pieces pieces = piecesOf(block, column);
+                    Uncheck.run(() -> load(pieces, partition, stored));
                     int offset = SIZES;
                     for (Bytes part : partsOf(column)) {
-                        int plain = Bytes.intAt(compressed, offset - SIZES);
-                        int size = Bytes.intAt(compressed, offset - Integer.BYTES);
-                        int start = part.extend(plain);
-                        if (plain > 0) {
-                            zstd.decompressByteArray(part.array, start, plain, compressed, offset, size);
+                        int plain = Bytes.intAt(stored.array, offset - SIZES);
+                        int size = Bytes.intAt(stored.array, offset - Integer.BYTES);
+                        if (pieces.isCompressed && plain > 0) {
+                            int start = part.extend(plain);
+                            zstd.decompressByteArray(part.array, start, plain, stored.array, offset, size);
+                        } else {
+                            part.add(stored.array, offset, size);
                         }
                         offset += size + SIZES;
                     }

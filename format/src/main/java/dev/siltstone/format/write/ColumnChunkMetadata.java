@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a file's footer and page indexes say of one column chunk.
  *
- * @param bounds null if a page with values has none, since an index could only call it a page of nulls
+ * @param bounds null if a page with values has none, since an index could only call it a page of nulls, or if a bloom
+ *     filter serves better
  */
 record ColumnChunkMetadata(ColumnChunk entry, @Nullable ColumnIndex bounds, OffsetIndex offsets) {
     /** The start is the chunk's offset in its file. */
@@ -58,9 +59,27 @@ record ColumnChunkMetadata(ColumnChunk entry, @Nullable ColumnIndex bounds, Offs
                     .flatMap(page -> Stream.ofNullable(page.bounds()))
                     .reduce((all, next) -> all.union(next, order))
                     .ifPresent(all -> addBounds(all, column.type, order, column.statistics));
-            index = index(chunk, order);
+            index = isIndexNeedless(chunk, order) ? null : index(chunk, order);
         }
         return new ColumnChunkMetadata(new ColumnChunk(0).setMeta_data(column), index, offsets(chunk, firstDataPage));
+    }
+
+    /**
+     * Trino spends a request on a column index before it asks the bloom filter. That is wasted if the bounds of all
+     * pages overlap, as those of a random id do.
+     */
+    private static boolean isIndexNeedless(EncodedColumnChunk chunk, ValueOrder order) {
+        if (chunk.filter() == null) {
+            return false;
+        }
+        List<MinMax> pages = chunk.pages().stream()
+                .flatMap(page -> Stream.ofNullable(page.bounds()))
+                .toList();
+        return pages.stream()
+                .map(MinMax::min)
+                .max(order::compare)
+                .filter(greatestMin -> pages.stream().allMatch(page -> order.compare(greatestMin, page.max()) <= 0))
+                .isPresent();
     }
 
     private static void addBounds(MinMax all, Type type, ValueOrder order, Statistics statistics) {

@@ -50,6 +50,11 @@ public final class RollingFileWriter implements AutoCloseable {
         return buffer.size() >= ROW_GROUP_BYTES || buffer.rows() >= ROW_GROUP_ROWS;
     }
 
+    /** About how many row groups these rows make when each is written as soon as it is full. */
+    public static long rowGroupsFor(long rows, double rowBytes) {
+        return (long) Math.ceil((double) rows * Math.max(rowBytes / ROW_GROUP_BYTES, 1.0 / ROW_GROUP_ROWS));
+    }
+
     /** Writes the buffer's rows, as one row group if the limits allow, and drops them from it. */
     public void write(RowBuffer buffer) throws IOException {
         List<BufferRange> written = Collections.nCopies(buffer.columns().size(), BufferRange.START);

@@ -15,6 +15,7 @@ import dev.siltstone.format.merge.MergeFixture;
 import dev.siltstone.format.read.Footer;
 import dev.siltstone.format.read.FooterReader;
 import dev.siltstone.format.read.ParquetJava;
+import dev.siltstone.format.sort.SortedOutputs;
 import dev.siltstone.format.write.OutputFileSpec;
 import dev.siltstone.format.write.OutputVerifier;
 import dev.siltstone.format.write.WrittenFile;
@@ -31,6 +32,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -51,6 +53,20 @@ class BloomTest {
     @BeforeEach
     void setUp() throws IOException {
         fixture = new MergeFixture(folder);
+    }
+
+    @Test
+    void aFilterReplacesTheColumnIndexOnlyWhereAllPagesOverlap() throws IOException {
+        MergeFixture fixture = new MergeFixture(folder.resolve("pages"));
+        fixture.addQuery("SELECT hash(range) AS random, range AS rising, hash(range) AS unfiltered FROM range(50000)");
+        List<BloomSpec> blooms = List.of(new BloomSpec("random", 0.01, null), new BloomSpec("rising", 0.01, null));
+
+        Path file = MergeFixture.outputs(fixture.merge(WriteOptions.DEFAULT.withClustering(null, blooms)))
+                .get(0);
+
+        assertThat(SortedOutputs.footer(file).row_groups.get(0).columns)
+                .map(ColumnChunk::isSetColumn_index_offset)
+                .containsExactly(false, true, true);
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.parquet.format.RowGroup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,7 +70,7 @@ class CurveTest {
 
     @ParameterizedTest
     @MethodSource("keys")
-    void aPointFilterOnEitherKeyOpensAtMostAQuarterOfTheRowGroupsOrFiles(SpaceFillingCurve curve, String a, String b)
+    void aPointFilterOnEitherKeyOpensAtMostAQuarterOfThePagesOrFiles(SpaceFillingCurve curve, String a, String b)
             throws IOException {
         MergeFixture fixture = new MergeFixture(folder);
         fixture.addQuery("""
@@ -78,11 +79,13 @@ class CurveTest {
                 """.formatted(a, b));
         WriteOptions options = SortedOutputs.by(curve, "a", "b");
 
-        assertPrunes(outputs(fixture.merge(options)), 64);
-        assertPrunes(outputs(fixture.merge(options.withMaxRows(2188))), 64);
+        assertPrunes(outputs(fixture.merge(options)), 64, 4);
+        assertPrunes(outputs(fixture.merge(options.withMaxRows(2188))), 64, 4);
         // Too little memory for all the sort columns, so the first boundaries come from a sample.
-        assertPrunes(outputs(fixture.merge(options, 2 << 20)), 64);
-        assertPrunes(outputs(fixture.merge(options.withMaxRows(2188), 2 << 20)), 72);
+
+        assertPrunes(outputs(fixture.merge(options.withMaxRows(2188), 2 << 20)), 72, 4);
+        // A page may then hold rows of two cells, and in Z-order those can lie far apart.
+        assertPrunes(outputs(fixture.merge(options, 2 << 20)), 64, curve == SpaceFillingCurve.HILBERT ? 4 : 3);
     }
 
     @ParameterizedTest
@@ -101,27 +104,52 @@ class CurveTest {
     }
 
     @Test
-    void aSmallDayHasSeveralRowGroupsOfSeveralPages() {
-        assertThat(RowGroupPlan.of(40_000, 22, Long.MAX_VALUE))
-                .isEqualTo(new RowGroupPlan(40_000, 40_000, 2500, 625, false));
+    void aSortThatSpillsHasTheRowGroupsOfAPlainMerge() throws IOException {
+        MergeFixture fixture = new MergeFixture(folder);
+        fixture.addQuery("SELECT hash(range) AS a, hash(range + 99999) AS b, repeat('x', 5000) AS c FROM range(30000)");
+
+        List<RowGroup> groups = SortedOutputs.footer(
+                        outputs(fixture.merge(SortedOutputs.by(SpaceFillingCurve.HILBERT, "a", "b")))
+                                .get(0))
+                .row_groups;
+
+        assertThat(groups)
+                .hasSameSizeAs(SortedOutputs.footer(outputs(fixture.merge()).get(0)).row_groups)
+                .map(RowGroup::getNum_rows)
+                .containsOnly(10_000L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "40000, 65, 40000, 2500",
+        "200000, 65, 200000, 3125",
+        "1000000, 65, 250000, 15625",
+        "2000000, 30, 250000, 15625",
+        "2000000, 65, 125000, 15625",
+        "8000000, 65, 250000, 15625"
+    })
+    void onlyAFileThatTrinoReadsInSplitsGetsMoreRowGroupsThanAPlainMerge(
+            long rows, int compressedRowBytes, long groupRows, int pageRows) {
+        RowSize rowSize = new RowSize(265, compressedRowBytes);
+
+        assertThat(RowGroupPlan.of(rows, rowSize, Long.MAX_VALUE, WriteOptions.DEFAULT.targetSize()))
+                .isEqualTo(new RowGroupPlan(rows, rows, groupRows, pageRows, false));
     }
 
     /** No value is within more bounds than one of the lower bounds is, so probing those probes all. */
-    private static void assertPrunes(List<Path> files, int mostGroups) {
+    private static void assertPrunes(List<Path> files, int mostParts, int oneIn) throws IOException {
+        long pageRows = files.size() == 1 ? SortedOutputs.firstPageRows(files.get(0)) : Long.MAX_VALUE;
         for (String key : List.of("a", "b")) {
             String bounds = """
                     WITH bounds AS (
-                        SELECT cast_to_type(stats_min_value, %1$s) AS low, cast_to_type(stats_max_value, %1$s) AS high
-                        FROM parquet_metadata(%2$s), (FROM read_parquet(%2$s) LIMIT 1) WHERE path_in_schema = '%1$s')
-                    """.formatted(key, SortedOutputs.list(files));
-            long groups = number(bounds + "SELECT count(*) FROM bounds");
-            assertThat(groups).isBetween(64L, (long) mostGroups);
-            assertThat(
-                            number(
-                                    bounds
-                                            + "SELECT max((SELECT count(*) FROM bounds WHERE probe.low BETWEEN low AND high)) FROM bounds probe"))
-                    .as(key)
-                    .isBetween(1L, groups / 4);
+                      SELECT min(%1$s) AS low, max(%1$s) AS high FROM %2$s GROUP BY file_index, file_row_number // %3$d)
+                    """.formatted(key, SortedOutputs.table(files), pageRows);
+            long parts = number(bounds + "SELECT count(*) FROM bounds");
+            String worst =
+                    "SELECT max((SELECT count(*) FROM bounds WHERE probe.low BETWEEN low AND high)) FROM bounds probe";
+
+            assertThat(parts).isBetween(64L, (long) mostParts);
+            assertThat(number(bounds + worst)).as(key).isBetween(1L, parts / oneIn);
         }
     }
 

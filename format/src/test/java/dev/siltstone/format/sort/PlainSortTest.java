@@ -84,7 +84,7 @@ class PlainSortTest {
         fixture.addQuery("SELECT {'a': 1, 'b': 2} AS pair, range AS key, 1 AS other FROM range(5000)");
 
         assertThat(SortedOutputs.footer(outputs(fixture.merge(BY_KEY)).get(0)).row_groups)
-                .hasSize(2)
+                .hasSize(1)
                 .allMatch(group -> group.sorting_columns.equals(List.of(new SortingColumn(2, false, true))));
         for (WriteOptions other : List.of(
                 SortedOutputs.by(SpaceFillingCurve.ZORDER, "key", "other"),

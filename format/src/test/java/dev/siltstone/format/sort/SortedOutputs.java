@@ -38,7 +38,16 @@ public final class SortedOutputs {
         return Util.readFileMetaData(new ByteArrayInputStream(bytes, bytes.length - 8 - length, length));
     }
 
-    static String list(List<Path> files) {
+    static long firstPageRows(Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        int offset = (int) footer(file).row_groups.get(0).columns.get(0).offset_index_offset;
+        return Util.readOffsetIndex(new ByteArrayInputStream(bytes, offset, bytes.length))
+                .page_locations
+                .get(1)
+                .first_row_index;
+    }
+
+    private static String list(List<Path> files) {
         return files.stream().map(DuckDb::literal).toList().toString();
     }
 
