@@ -83,7 +83,8 @@ public final class Fanout {
      */
     public <T> void forEach(List<T> items, Consumer<T> call) {
         NavigableMap<Integer, Throwable> failures = new ConcurrentSkipListMap<>();
-        Function<AtomicInteger, Boolean> worker = next -> {
+        AtomicInteger next = new AtomicInteger();
+        Runnable worker = () -> {
             for (int index = next.getAndIncrement(); index < items.size(); index = next.getAndIncrement()) {
                 try {
                     call.accept(items.get(index));
@@ -92,9 +93,17 @@ public final class Fanout {
                     failures.put(index, e);
                 }
             }
-            return true;
         };
-        inOrder(Collections.nCopies(Math.min(width, items.size()), new AtomicInteger()), worker, finished -> true);
+        List<CompletableFuture<Void>> others = new ArrayList<>();
+        try {
+            // The caller is one of the threads, which saves waking two for each short piece of work.
+            while (others.size() < Math.min(width, items.size()) - 1) {
+                others.add(CompletableFuture.runAsync(worker, executor));
+            }
+            worker.run();
+        } finally {
+            others.forEach(CompletableFuture::join);
+        }
         if (!failures.isEmpty()) {
             throw rethrow(failures.firstEntry().getValue());
         }

@@ -35,11 +35,29 @@ public final class ColumnBuffer {
 
     /** The rows that follow a range, up to a number of rows or until they take enough bytes. */
     public BufferRange nextRange(BufferRange previous, int maxRows, int enoughBytes) {
-        if (!leaf.isRepeated()
-                && leaf.width() != LeafColumn.VARIABLE_WIDTH
-                && (leaf.width() + 1L) * maxRows <= enoughBytes) {
-            return nextRangeByLevels(previous, Math.min(maxRows, definitions.size - previous.endLevel()));
+        if (leaf.isRepeated()) {
+            return walkLevels(previous, maxRows, enoughBytes);
         }
+        BufferRange all = nextRangeByLevels(previous, Math.min(maxRows, definitions.size - previous.endLevel()));
+        int start = previous.endByte();
+        long limit = (long) start + enoughBytes - all.rows();
+        long end = leaf.width() == LeafColumn.VARIABLE_WIDTH ? skipValues(start, all.values(), limit) : all.endByte();
+        return end <= limit
+                ? new BufferRange(all.rows(), all.firstLevel(), all.endLevel(), start, (int) end, all.values())
+                : walkLevels(previous, maxRows, enoughBytes);
+    }
+
+    /** The offset after some values that have lengths, or the first one that is past the limit. */
+    private int skipValues(int start, int count, long limit) {
+        byte[] array = values.array;
+        int offset = start;
+        for (int i = 0; i < count && offset <= limit; i++) {
+            offset += Integer.BYTES + Bytes.intAt(array, offset);
+        }
+        return offset;
+    }
+
+    private BufferRange walkLevels(BufferRange previous, int maxRows, int enoughBytes) {
         byte[] defined = definitions.array;
         boolean repeats = leaf.isRepeated();
         int present = leaf.maxDefinition();

@@ -1,5 +1,6 @@
 package dev.siltstone.format.buffer;
 
+import dev.siltstone.Fanout;
 import dev.siltstone.format.schema.Schema;
 import java.util.List;
 
@@ -24,7 +25,11 @@ public record RowBuffer(List<ColumnBuffer> columns) {
     }
 
     public void dropRows() {
+        dropRows(Fanout.SERIAL);
+    }
+
+    public void dropRows(Fanout fanout) {
         int rows = rows();
-        columns.forEach(column -> column.dropFirst(rows));
+        fanout.forEach(columns, column -> column.dropFirst(rows));
     }
 }

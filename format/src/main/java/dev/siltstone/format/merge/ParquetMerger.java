@@ -56,7 +56,7 @@ public final class ParquetMerger implements Merger {
         try {
             while (true) {
                 try (ScratchFiles files = new ScratchFiles(scratch)) {
-                    SourceGrouper grouper = new SourceGrouper(sources, rejected, footers, options);
+                    SourceGrouper grouper = new SourceGrouper(sources, rejected, footers, options, fanout);
                     MergeAttempt attempt = new MergeAttempt(options, journal, footers, files, scratch);
                     attempt.write(grouper, true);
                     files.keep();
@@ -146,11 +146,11 @@ public final class ParquetMerger implements Merger {
             List<SourceFile> rest = sources;
             for (SourceFile split : splits) {
                 int end = rest.indexOf(split);
-                write(new SourceGrouper(rest.subList(0, end), Map.of(), footers, options), false);
+                write(new SourceGrouper(rest.subList(0, end), Map.of(), footers, options, fanout), false);
                 rest = rest.subList(end, rest.size());
                 tied.add(split.name());
             }
-            write(new SourceGrouper(rest, Map.of(), footers, options), false);
+            write(new SourceGrouper(rest, Map.of(), footers, options, fanout), false);
         }
 
         private void writeSorted(SourceGroup group, Clustering clustering) throws IOException {
@@ -175,12 +175,10 @@ public final class ParquetMerger implements Merger {
         RowBuffer buffer = reader.buffer();
         while (reader.readBatch()) {
             if (RollingFileWriter.fillsRowGroup(buffer)) {
-                ties.add(buffer);
-                writer.write(buffer);
+                writer.write(buffer, () -> ties.add(buffer));
             }
         }
-        ties.add(buffer);
-        writer.write(buffer);
+        writer.write(buffer, () -> ties.add(buffer));
         return reader.checksums();
     }
 

@@ -2,6 +2,7 @@ package dev.siltstone.format.merge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.siltstone.Fanout;
 import dev.siltstone.format.MergeResult;
 import dev.siltstone.format.RejectedFileException;
 import dev.siltstone.format.SourceFile;
@@ -13,12 +14,14 @@ import dev.siltstone.format.schema.DmsChangeColumns;
 import dev.siltstone.format.schema.LineageColumns;
 import dev.siltstone.format.schema.Schema;
 import dev.siltstone.format.ties.TieFinder;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,16 @@ import org.jspecify.annotations.Nullable;
  * time, since the schemas of all groups may not fit in memory.
  */
 final class SourceGrouper {
-    private final Iterator<SourceFile> waiting;
+    /** Footers are read ahead in parallel. A parsed footer can be far larger than its file, so only a few are. */
+    private static final int BYTES_AHEAD = 4 << 20;
+
+    private static final int FILES_AHEAD = 32;
+
+    private record Opened(SourceFile source, Supplier<Footer> footer) {}
+
+    private final Deque<SourceFile> waiting;
+    private final Deque<Opened> opened = new ArrayDeque<>();
+    private final Fanout fanout;
     private final Map<String, MergeResult.Rejected> known;
     private final FooterReader footers;
     private final WriteOptions options;
@@ -53,8 +65,10 @@ final class SourceGrouper {
             List<SourceFile> sources,
             Map<String, MergeResult.Rejected> known,
             FooterReader footers,
-            WriteOptions options) {
-        waiting = sources.iterator();
+            WriteOptions options,
+            Fanout fanout) {
+        waiting = new ArrayDeque<>(sources);
+        this.fanout = fanout;
         this.known = known;
         this.footers = footers;
         this.options = options;
@@ -63,8 +77,8 @@ final class SourceGrouper {
     /** Null when there is none left. */
     @Nullable
     SourceGroup nextGroup() {
-        while (waiting.hasNext()) {
-            SourceGroup ended = take(waiting.next());
+        while (!opened.isEmpty() || readAhead()) {
+            SourceGroup ended = take(opened.remove());
             if (ended != null) {
                 return ended;
             }
@@ -82,10 +96,32 @@ final class SourceGrouper {
         return new MergeResult(outputs, rejected, journals, tied);
     }
 
-    /** Returns the group that ends before this source, if any. */
-    private @Nullable SourceGroup take(SourceFile source) {
+    /** False if no source is left. */
+    private boolean readAhead() {
+        List<SourceFile> window = new ArrayList<>();
+        for (long bytes = 0; bytes < BYTES_AHEAD && window.size() < FILES_AHEAD && !waiting.isEmpty(); ) {
+            bytes += waiting.element().length();
+            window.add(waiting.remove());
+        }
+        return opened.addAll(fanout.map(window, this::open));
+    }
+
+    private Opened open(SourceFile source) {
         try {
             Footer footer = footers.read(source);
+            return new Opened(source, () -> footer);
+        } catch (RejectedFileException rejection) {
+            return new Opened(source, () -> {
+                throw rejection;
+            });
+        }
+    }
+
+    /** Returns the group that ends before this source, if any. */
+    private @Nullable SourceGroup take(Opened next) {
+        SourceFile source = next.source();
+        try {
+            Footer footer = next.footer().get();
             String journal = footer.keyValues().get(FooterKeys.JOURNAL);
             if (journal != null) {
                 journals.put(source.name(), journal);

@@ -33,7 +33,7 @@ public final class TieSampler {
         Path all = Files.createTempFile(scratch, "siltstone-sample-", "");
         try {
             FooterReader footers = new FooterReader();
-            SourceGrouper grouper = new SourceGrouper(write(files, all), Map.of(), footers, options);
+            SourceGrouper grouper = new SourceGrouper(write(files, all), Map.of(), footers, options, Fanout.SERIAL);
             for (SourceGroup group = grouper.nextGroup(); group != null; group = grouper.nextGroup()) {
                 Schema schema = group.spec("").schema();
                 try (TieFinder ties =

@@ -12,6 +12,8 @@ final class DictionaryDecoder {
     /** The most that an entry takes beside its page: an offset, and a byte if it is a boolean. */
     static final int ENTRY_OVERHEAD = 5;
 
+    private static final int SHORT = 2 * Long.BYTES;
+
     private final byte[] entries;
     private final int[] offsets;
     private final int width;
@@ -69,10 +71,29 @@ final class DictionaryDecoder {
                 Bytes.setLong(into.array, start + i * Long.BYTES, Bytes.longAt(entries, offsetOf(ids[i])));
             }
         } else {
-            for (int i = 0; i < count; i++) {
-                int offset = offsetOf(ids[i]);
-                into.add(entries, offset, offsets[ids[i] + 1] - offset);
+            copyText(ids, count, into);
+        }
+    }
+
+    private void copyText(int[] ids, int count, Bytes into) {
+        long total = 0;
+        for (int i = 0; i < count; i++) {
+            int offset = offsetOf(ids[i]);
+            total += offsets[ids[i] + 1] - offset;
+        }
+        int next = into.extend(Math.toIntExact(total));
+        byte[] array = into.array;
+        for (int i = 0; i < count; i++) {
+            int offset = offsets[ids[i]];
+            int length = offsets[ids[i] + 1] - offset;
+            if (length <= SHORT && offset <= entries.length - SHORT && next <= array.length - SHORT) {
+                // What is copied past the value's end is overwritten by the next, or lies in the array's spare room.
+                Bytes.setLong(array, next, Bytes.longAt(entries, offset));
+                Bytes.setLong(array, next + Long.BYTES, Bytes.longAt(entries, offset + Long.BYTES));
+            } else {
+                System.arraycopy(entries, offset, array, next, length);
             }
+            next += length;
         }
     }
 

@@ -3,6 +3,7 @@ package dev.siltstone.format.read;
 import static dev.siltstone.format.RejectedFileException.damaged;
 
 import dev.siltstone.format.Bytes;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -13,8 +14,9 @@ final class RleBitPackingHybridDecoder implements IntDecoder {
     private long left;
     private boolean packed;
     private int repeated;
-    private long bits;
-    private int bitCount;
+
+    /** The bits of the next byte that have been read. A run ends at a whole byte. */
+    private int bit;
 
     RleBitPackingHybridDecoder(ByteBuffer bytes, int width) {
         if (width < 0 || width > Integer.SIZE) {
@@ -67,17 +69,20 @@ final class RleBitPackingHybridDecoder implements IntDecoder {
 
     private void unpack(int[] into, int from, int to) {
         long mask = (1L << width) - 1;
-        long held = bits;
-        int heldCount = bitCount;
-        for (int i = from; i < to; i++) {
-            for (; heldCount < width; heldCount += 8) {
-                held |= (bytes.get() & 0xFFL) << heldCount;
-            }
-            into[i] = (int) (held & mask);
-            held >>>= width;
-            heldCount -= width;
+        long end = bit + (long) (to - from) * width;
+        byte[] array = bytes.array();
+        int start = bytes.arrayOffset() + bytes.position();
+        if ((end + Byte.SIZE - 1) / Byte.SIZE > bytes.remaining()) {
+            throw new BufferUnderflowException();
         }
-        bits = held;
-        bitCount = heldCount;
+        for (int i = from, next = bit; i < to; i++, next += width) {
+            int offset = start + (next >> 3);
+            long word = offset <= array.length - Long.BYTES
+                    ? Bytes.longAt(array, offset)
+                    : Bytes.wordAt(array, offset, array.length - offset);
+            into[i] = (int) ((word >>> (next & 7)) & mask);
+        }
+        bytes.position(bytes.position() + (int) (end / Byte.SIZE));
+        bit = (int) (end % Byte.SIZE);
     }
 }

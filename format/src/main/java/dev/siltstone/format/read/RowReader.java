@@ -87,7 +87,7 @@ public final class RowReader implements RowStream {
         while (readBatch()) {
             observer.accept(buffer);
             rows += buffer.rows();
-            buffer.dropRows();
+            buffer.dropRows(fanout);
         }
         return rows;
     }

@@ -6,16 +6,16 @@ import dev.siltstone.format.RandomAccessInput;
 import dev.siltstone.format.SourceFile;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
 import org.jspecify.annotations.Nullable;
 
 /** A source's bytes. A small source is read once, whole; a large one piece by piece. No file is held open. */
 public final class SourceFileInput implements RandomAccessInput {
-    /** The JDK reads through a native buffer as large as the request, and keeps one for each thread. */
-    private static final int MAX_READ_BYTES = 256 << 10;
+    /** The JDK reads through a native buffer as large as the request. */
+    private static final int MAX_READ_BYTES = 64 << 10;
 
     private final SourceFile source;
     private final byte @Nullable [] whole;
@@ -50,18 +50,19 @@ public final class SourceFileInput implements RandomAccessInput {
         return bytes.order(ByteOrder.LITTLE_ENDIAN);
     }
 
+    /** A channel would do, but runs several times as much Java code, which a short job has no time to compile. */
     private static byte[] load(SourceFile source, long offset, int length) {
-        ByteBuffer bytes = ByteBuffer.allocate(length);
-        try (FileChannel channel = FileChannel.open(source.file())) {
-            while (bytes.position() < length) {
-                bytes.limit(bytes.position() + Math.min(length - bytes.position(), MAX_READ_BYTES));
-                if (channel.read(bytes, source.offset() + offset + bytes.position()) < 0) {
-                    throw new EOFException(source.file() + " ends inside " + source.name());
-                }
+        byte[] bytes = new byte[length];
+        try (RandomAccessFile file = new RandomAccessFile(source.file().toFile(), "r")) {
+            file.seek(source.offset() + offset);
+            for (int done = 0; done < length; done += Math.min(length - done, MAX_READ_BYTES)) {
+                file.readFully(bytes, done, Math.min(length - done, MAX_READ_BYTES));
             }
+        } catch (EOFException e) {
+            throw new UncheckedIOException(source.file() + " ends inside " + source.name(), e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes.array();
+        return bytes;
     }
 }

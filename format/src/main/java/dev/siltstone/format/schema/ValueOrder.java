@@ -95,7 +95,12 @@ public enum ValueOrder {
     private static int compareBytes(
             byte[] left, int leftStart, int leftLength, byte[] right, int rightStart, int rightLength) {
         int common = Math.min(leftLength, rightLength);
-        for (int done = 0; done < common; done += Long.BYTES) {
+        int done = 0;
+        while (done < common - Long.BYTES
+                && Bytes.longAt(left, leftStart + done) == Bytes.longAt(right, rightStart + done)) {
+            done += Long.BYTES;
+        }
+        if (done < common) {
             int length = Math.min(common - done, Long.BYTES);
             long leftWord = Bytes.wordAt(left, leftStart + done, length);
             long rightWord = Bytes.wordAt(right, rightStart + done, length);

@@ -13,20 +13,34 @@ import org.jspecify.annotations.Nullable;
 final class ColumnChunkEncoder {
     private static final int PAGE_BYTES = 1 << 20;
 
+    /** A column's compressors, which keep what they have learnt about it from one chunk to the next. */
+    record Compressors(PageCompressor values, PageCompressor ids) implements AutoCloseable {
+        Compressors(Codec codec) {
+            this(new PageCompressor(codec), new PageCompressor(codec));
+        }
+
+        @Override
+        public void close() {
+            values.close();
+            ids.close();
+        }
+    }
+
     private final ColumnBuffer column;
     private final PageCompressor compressor;
     private final @Nullable DictionaryBuilder dictionary;
     private final Bytes body = new Bytes();
     private int valuesDone;
 
-    private ColumnChunkEncoder(ColumnBuffer column, BufferRange range, PageCompressor compressor) {
+    private ColumnChunkEncoder(ColumnBuffer column, BufferRange range, Compressors compressors) {
         this.column = column;
-        this.compressor = compressor;
         dictionary = DictionaryBuilder.of(column, range).orElse(null);
+        compressor = dictionary == null ? compressors.values() : compressors.ids();
     }
 
     /** Encodes the given number of rows, starting after the previous range. */
-    static EncodedColumnChunk encode(ColumnBuffer column, BufferRange previous, int rows, int pageRows, Codec codec) {
+    static EncodedColumnChunk encode(
+            ColumnBuffer column, BufferRange previous, int rows, int pageRows, Compressors compressors) {
         List<BufferRange> ranges = new ArrayList<>();
         BufferRange page = previous;
         BufferRange range = previous.end();
@@ -35,15 +49,16 @@ final class ColumnChunkEncoder {
             ranges.add(page);
             range = range.plus(page);
         }
-        try (PageCompressor compressor = new PageCompressor(codec)) {
-            ColumnChunkEncoder encoder = new ColumnChunkEncoder(column, range, compressor);
+        try (compressors) {
+            ColumnChunkEncoder encoder = new ColumnChunkEncoder(column, range, compressors);
             List<EncodedColumnChunk.Page> pages = new ArrayList<>();
             for (BufferRange next : ranges) {
                 pages.add(encoder.dataPage(next));
             }
             DictionaryBuilder built = encoder.dictionary;
-            EncodedPage dictionaryPage =
-                    built == null ? null : EncodedPage.ofDictionary(built.size(), built.entries(), compressor);
+            EncodedPage dictionaryPage = built == null
+                    ? null
+                    : EncodedPage.ofDictionary(built.size(), built.entries(), compressors.values());
             return new EncodedColumnChunk(column.leaf, range, dictionaryPage, pages, null);
         }
     }

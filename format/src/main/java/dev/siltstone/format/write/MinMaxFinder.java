@@ -5,9 +5,7 @@ import dev.siltstone.format.schema.LeafColumn;
 import dev.siltstone.format.schema.ValueOrder;
 import org.apache.parquet.io.api.Binary;
 
-/**
- * Finds the minimum and the maximum of some values. Most values are ruled out by their rank, without a full comparison.
- */
+/** Finds the minimum and the maximum of some values. Numbers and text have loops of their own, being most of a merge. */
 final class MinMaxFinder {
     private final byte[] values;
     private final int width;
@@ -22,20 +20,12 @@ final class MinMaxFinder {
         prefix = width == LeafColumn.VARIABLE_WIDTH ? Integer.BYTES : 0;
         min = from;
         max = from;
-        boolean ranked = order != ValueOrder.DECIMAL || width != LeafColumn.VARIABLE_WIDTH;
-        long minRank = ranked ? order.rank(values, from + prefix, lengthAt(from)) : 0;
-        long maxRank = minRank;
-        for (int next = from; next < to; ) {
-            int length = lengthAt(next);
-            long rank = ranked ? order.rank(values, next + prefix, length) : 0;
-            if (rank > maxRank || (rank == maxRank && compare(order, next, max) > 0)) {
-                max = next;
-                maxRank = rank;
-            } else if (rank < minRank || (rank == minRank && compare(order, next, min) < 0)) {
-                min = next;
-                minRank = rank;
-            }
-            next += prefix + length;
+        if (width != LeafColumn.VARIABLE_WIDTH && width <= Long.BYTES) {
+            findByRank(order, from, to);
+        } else if (width == LeafColumn.VARIABLE_WIDTH && order == ValueOrder.BYTEWISE) {
+            findInText(from, to);
+        } else {
+            findByComparing(order, from, to);
         }
     }
 
@@ -45,6 +35,68 @@ final class MinMaxFinder {
 
     Binary max() {
         return at(max);
+    }
+
+    /** For values that are no longer than their ranks. */
+    private void findByRank(ValueOrder order, int from, int to) {
+        long minRank = Long.MAX_VALUE;
+        long maxRank = Long.MIN_VALUE;
+        for (int next = from; next < to; next += width) {
+            long rank = order.rank(values, next, width);
+            if (rank < minRank) {
+                min = next;
+                minRank = rank;
+            }
+            if (rank > maxRank) {
+                max = next;
+                maxRank = rank;
+            }
+        }
+    }
+
+    /**
+     * A value that starts as both bounds do is ruled out by its next eight bytes, so text with a long common start, such
+     * as JSON or a timestamp, seldom needs a full comparison.
+     */
+    private void findInText(int from, int to) {
+        for (int next = from; next < to; ) {
+            int length = Bytes.intAt(values, next);
+            if (!isClearlyInside(next + Integer.BYTES, length)) {
+                consider(ValueOrder.BYTEWISE, next);
+            }
+            next += Integer.BYTES + length;
+        }
+    }
+
+    private boolean isClearlyInside(int start, int length) {
+        int common = Math.min(length, Math.min(Bytes.intAt(values, min), Bytes.intAt(values, max)));
+        for (int done = 0; done <= common - Long.BYTES; done += Long.BYTES) {
+            long word = Bytes.longAt(values, start + done);
+            long low = Bytes.longAt(values, min + Integer.BYTES + done);
+            long high = Bytes.longAt(values, max + Integer.BYTES + done);
+            if (word != low || word != high) {
+                return rankOf(low) < rankOf(word) && rankOf(word) < rankOf(high);
+            }
+        }
+        return false;
+    }
+
+    private static long rankOf(long word) {
+        return Long.reverseBytes(word) ^ Long.MIN_VALUE;
+    }
+
+    private void findByComparing(ValueOrder order, int from, int to) {
+        for (int next = from; next < to; next += prefix + lengthAt(next)) {
+            consider(order, next);
+        }
+    }
+
+    private void consider(ValueOrder order, int offset) {
+        if (compare(order, offset, max) > 0) {
+            max = offset;
+        } else if (compare(order, offset, min) < 0) {
+            min = offset;
+        }
     }
 
     private int compare(ValueOrder order, int first, int second) {

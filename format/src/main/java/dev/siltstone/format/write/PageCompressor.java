@@ -4,6 +4,7 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.siltstone.format.Bytes;
 import dev.siltstone.format.Codec;
+import dev.siltstone.format.ZstdEffort;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,20 +15,18 @@ import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
-/** Compresses the pages of one column chunk. */
+/** Compresses one column's pages of one kind: its values, or its dictionary ids. Closing it only frees native memory. */
 final class PageCompressor implements AutoCloseable {
-    /** On ids, amounts and times, level 1 is both faster and smaller, since it ignores accidental matches. */
-    private static final int FAST_LEVEL = 1;
-
-    private static final int STRONG_LEVEL = 3;
-    private static final double STRONG_LEVEL_MAX_RATIO = 0.98;
     private static final int MIN_SAMPLE_BYTES = 8 << 10;
     private static final int MAX_SAMPLE_BYTES = 64 << 10;
 
+    /** Sampling costs as much as compressing several times its bytes, and a column changes slowly. */
+    private static final int BYTES_BETWEEN_SAMPLES = 8 << 20;
+
     private final Codec codec;
     private @Nullable ZstdCompressCtx context;
-    private boolean sampled;
-    private int level = STRONG_LEVEL;
+    private ZstdEffort effort = ZstdEffort.STRONG;
+    private long bytesUntilSample;
 
     PageCompressor(Codec codec) {
         this.codec = codec;
@@ -47,30 +46,24 @@ final class PageCompressor implements AutoCloseable {
     public void close() {
         if (context != null) {
             context.close();
+            context = null;
         }
     }
 
     private ByteBuffer zstd(Bytes page) {
-        byte[] compressed = new byte[Math.toIntExact(Zstd.compressBound(page.size))];
-        if (!sampled && page.size >= MIN_SAMPLE_BYTES) {
-            sampled = true;
+        if (page.size >= MIN_SAMPLE_BYTES && bytesUntilSample <= 0) {
             int length = Math.min(page.size, MAX_SAMPLE_BYTES);
-            int middle = (page.size - length) / 2;
-            int fast = zstd(FAST_LEVEL, page.array, middle, length, compressed);
-            level = zstd(STRONG_LEVEL, page.array, middle, length, compressed) < STRONG_LEVEL_MAX_RATIO * fast
-                    ? STRONG_LEVEL
-                    : FAST_LEVEL;
+            effort = ZstdEffort.choose(page.array, (page.size - length) / 2, length, ZstdEffort.STRONG);
+            bytesUntilSample = BYTES_BETWEEN_SAMPLES;
         }
-        int size = zstd(level, page.array, 0, page.size, compressed);
-        // Trimming a huge value that hardly shrank would hold it twice, to free next to nothing.
-        return ByteBuffer.wrap(size < compressed.length / 2 ? Arrays.copyOf(compressed, size) : compressed, 0, size);
-    }
-
-    private int zstd(int effort, byte[] plain, int offset, int length, byte[] compressed) {
+        bytesUntilSample -= page.size;
         if (context == null) {
             context = new ZstdCompressCtx();
         }
-        return context.setLevel(effort).compressByteArray(compressed, 0, compressed.length, plain, offset, length);
+        byte[] compressed = new byte[Math.toIntExact(Zstd.compressBound(page.size))];
+        int size = effort.compress(context, page.array, 0, page.size, compressed);
+        // Trimming a huge value that hardly shrank would hold it twice, to free next to nothing.
+        return ByteBuffer.wrap(size < compressed.length / 2 ? Arrays.copyOf(compressed, size) : compressed, 0, size);
     }
 
     private static byte[] gzip(Bytes page) throws IOException {

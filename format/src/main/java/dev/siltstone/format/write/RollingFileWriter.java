@@ -8,10 +8,12 @@ import dev.siltstone.format.buffer.BufferRange;
 import dev.siltstone.format.buffer.ColumnBuffer;
 import dev.siltstone.format.buffer.RowBuffer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ public final class RollingFileWriter implements AutoCloseable {
     private final ScratchFiles scratch;
     private final Fanout fanout;
     private final BloomFilterFactory blooms;
+    private final List<ColumnChunkEncoder.Compressors> compressors;
     private final List<WrittenFile> outputs = new ArrayList<>();
     private @Nullable ParquetFileWriter open;
     private long rowsFinished;
@@ -44,6 +47,9 @@ public final class RollingFileWriter implements AutoCloseable {
         this.scratch = scratch;
         this.fanout = fanout;
         blooms = new BloomFilterFactory(spec.schema(), options.blooms());
+        compressors = spec.schema().leaves().stream()
+                .map(leaf -> new ColumnChunkEncoder.Compressors(options.codec()))
+                .toList();
     }
 
     public static boolean fillsRowGroup(RowBuffer buffer) {
@@ -57,6 +63,11 @@ public final class RollingFileWriter implements AutoCloseable {
 
     /** Writes the buffer's rows, as one row group if the limits allow, and drops them from it. */
     public void write(RowBuffer buffer) throws IOException {
+        write(buffer, () -> {});
+    }
+
+    /** The same. If there are rows, the observer reads them once, while the first row group goes to the disk. */
+    public void write(RowBuffer buffer, Runnable observer) throws IOException {
         List<BufferRange> written = Collections.nCopies(buffer.columns().size(), BufferRange.START);
         for (int left = buffer.rows(); left > 0; ) {
             ParquetFileWriter file = openFile();
@@ -70,7 +81,7 @@ public final class RollingFileWriter implements AutoCloseable {
             if (rows == rowsWorthTrying || (rows < tried && file.rows() == 0)) {
                 rowsWorthTrying = 2L * rows;
             }
-            file.write(group);
+            store(group, file, left == buffer.rows() ? observer : () -> {});
             written = group.stream().map(EncodedColumnChunk::range).toList();
             left -= rows;
             if (file.rows() == options.maxRows()
@@ -79,7 +90,7 @@ public final class RollingFileWriter implements AutoCloseable {
                 finishFile();
             }
         }
-        buffer.dropRows();
+        buffer.dropRows(fanout);
     }
 
     /** Whatever is written next starts a file. */
@@ -101,6 +112,14 @@ public final class RollingFileWriter implements AutoCloseable {
     public void close() throws IOException {
         if (open != null) {
             open.close();
+        }
+    }
+
+    private void store(List<EncodedColumnChunk> group, ParquetFileWriter file, Runnable beside) throws IOException {
+        try {
+            fanout.forEach(List.of(() -> Uncheck.accept(file::write, group), beside), Runnable::run);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
         }
     }
 
@@ -131,7 +150,8 @@ public final class RollingFileWriter implements AutoCloseable {
     }
 
     private EncodedColumnChunk encode(int leaf, ColumnBuffer column, BufferRange written, int rows) {
-        EncodedColumnChunk chunk = ColumnChunkEncoder.encode(column, written, rows, spec.pageRows(), options.codec());
+        EncodedColumnChunk chunk =
+                ColumnChunkEncoder.encode(column, written, rows, spec.pageRows(), compressors.get(leaf));
         return chunk.withFilter(blooms.filter(leaf, column, chunk.range()));
     }
 

@@ -17,9 +17,9 @@ import dev.siltstone.format.RejectionReason;
 import dev.siltstone.format.SourceFile;
 import dev.siltstone.format.WriteOptions;
 import dev.siltstone.testing.DuckDb;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
@@ -224,7 +224,7 @@ class ParquetMergerTest {
         fixture.addSample(1);
         Files.delete(fixture.addSample(1));
 
-        assertThatThrownBy(fixture::merge).isInstanceOf(NoSuchFileException.class);
+        assertThatThrownBy(fixture::merge).isInstanceOf(FileNotFoundException.class);
     }
 
     private static List<String> spans(MergeResult result) {

@@ -91,14 +91,14 @@ class OutputVerifierTest {
     @ValueSource(booleans = {false, true})
     void aMergeWhoseOutputChangesOnDiskFailsAndLeavesNothing(boolean sorted) throws IOException {
         MergeFixture fixture = new MergeFixture(folder);
-        fixture.addQuery("FROM range(3)");
+        fixture.addQuery("SELECT range, -range AS negated FROM range(3)");
         // Whenever the merge fans out, its finished files all become copies of one of them.
         Fanout meddling = new Fanout(
                 task -> {
                     makeAlike(fixture.scratch());
                     task.run();
                 },
-                1);
+                2);
         List<SourceFile> sources = List.of(MergeFixture.source(fixture.inputs().get(0)));
 
         assertThatThrownBy(() -> new ParquetMerger(meddling)
