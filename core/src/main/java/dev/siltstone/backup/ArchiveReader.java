@@ -11,6 +11,7 @@ import dev.siltstone.journal.InputFile;
 import dev.siltstone.store.Download;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.Sha256;
+import dev.siltstone.store.StoreException;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
@@ -28,6 +29,8 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
+import org.apache.commons.io.input.ReadAheadInputStream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
  * Reads a batch's inputs back from its archive, each checked against the journal. The journal alone says what a file is
@@ -35,6 +38,8 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
  */
 public final class ArchiveReader {
     private static final int BUFFER = 1 << 16;
+    private static final int READ_AHEAD = 2 << 20;
+    private static final long WORTH_A_THREAD = 32 << 20;
 
     /** The archive is missing, or does not hold what the journal says. */
     public static final class DamagedArchiveException extends SiltstoneException {
@@ -79,8 +84,7 @@ public final class ArchiveReader {
     private static void read(ObjectStore store, Batch batch, Receiver receiver, boolean toEnd) throws IOException {
         try (Download download = store.open(batch.archive(), null)
                         .orElseThrow(() -> new DamagedArchiveException(batch, "it is missing"));
-                InputStream plain = new BufferedInputStream(
-                        new ZstdInputStreamNoFinalizer(download.bytes(), RecyclingBufferPool.INSTANCE), BUFFER);
+                InputStream plain = decompressing(download, batch);
                 TarArchiveInputStream tar = new TarArchiveInputStream(plain, UTF_8.name())) {
             ArchiveReader reader = new ArchiveReader(batch, tar);
             List<InputFile> inputs = batch.contents().inputs();
@@ -93,6 +97,17 @@ public final class ArchiveReader {
                 reader.drain(plain);
             }
         }
+    }
+
+    /** A large archive is decompressed on a thread of its own, while the caller hashes and writes the files. */
+    private static InputStream decompressing(Download download, Batch batch) throws IOException {
+        InputStream plain = new ZstdInputStreamNoFinalizer(download.bytes(), RecyclingBufferPool.INSTANCE);
+        return batch.contents().inputs().stream().mapToLong(InputFile::size).sum() < WORTH_A_THREAD
+                ? new BufferedInputStream(plain, BUFFER)
+                : ReadAheadInputStream.builder()
+                        .setInputStream(plain)
+                        .setBufferSize(READ_AHEAD)
+                        .get();
     }
 
     /** Lays the inputs end to end in one local file, since a file for each would cost more than the merge. */
@@ -142,7 +157,7 @@ public final class ArchiveReader {
         try {
             rest.transferTo(OutputStream.nullOutputStream());
         } catch (IOException e) {
-            throw new DamagedArchiveException(batch, "it is damaged or cut short after its last original");
+            throw damaged(e, "it is damaged or cut short after its last original");
         }
     }
 
@@ -155,7 +170,7 @@ public final class ArchiveReader {
                 }
             }
         } catch (IOException | IllegalArgumentException e) {
-            throw new DamagedArchiveException(batch, "it is damaged at or before " + input.name());
+            throw damaged(e, "it is damaged at or before " + input.name());
         }
         throw new DamagedArchiveException(batch, "it does not hold " + input.name());
     }
@@ -166,9 +181,15 @@ public final class ArchiveReader {
                 return;
             }
         } catch (IOException e) {
-            throw new DamagedArchiveException(batch, "it is damaged within " + input.name());
+            throw damaged(e, "it is damaged within " + input.name());
         }
         throw new DamagedArchiveException(batch, "its copy of " + input.name() + " has another checksum");
+    }
+
+    /** The thread that reads ahead wraps the store's failures, which say nothing about the archive. */
+    private RuntimeException damaged(Exception failure, String why) {
+        StoreException ofStore = ExceptionUtils.throwableOfType(failure, StoreException.class);
+        return ofStore == null ? new DamagedArchiveException(batch, why) : ofStore;
     }
 
     /** Keeps a full disk from passing for a damaged archive. */

@@ -3,10 +3,12 @@ package dev.siltstone.backup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import dev.siltstone.format.ZstdEffort;
 import dev.siltstone.journal.InputFile;
 import dev.siltstone.store.Sha256;
 import dev.siltstone.store.StoredObject;
 import java.io.BufferedOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,6 +23,9 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 final class ArchiveWriter implements AutoCloseable {
     private static final int BUFFER = 1 << 16;
 
+    /** The archive's first bytes, by which zstd's effort is chosen. */
+    private static final int SAMPLE = 512 << 10;
+
     /** Compression is most of a large backup's time, so it runs beside the fetching, on threads of zstd's own. */
     private static final int THREADS = 2;
 
@@ -31,13 +36,31 @@ final class ArchiveWriter implements AutoCloseable {
 
     /** @param bytes about how much it will be given */
     ArchiveWriter(Path file, long bytes) throws IOException {
-        OutputStream compressed = new ZstdOutputStreamNoFinalizer(Files.newOutputStream(file), 1)
+        ZstdOutputStreamNoFinalizer zstd = new ZstdOutputStreamNoFinalizer(
+                        Files.newOutputStream(file), ZstdEffort.FAST.level)
                 .setChecksum(true)
                 .setWorkers(bytes < WORTH_THREADS ? 0 : THREADS);
-        tar = new TarArchiveOutputStream(new BufferedOutputStream(compressed, BUFFER), UTF_8.name());
+        OutputStream compressed = bytes < WORTH_THREADS ? zstd : choosingEffort(zstd);
+        tar = new TarArchiveOutputStream(new BufferedOutputStream(compressed, SAMPLE), UTF_8.name());
         tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
         tar.setAddPaxHeadersForNonAsciiNames(true);
+    }
+
+    private static OutputStream choosingEffort(ZstdOutputStreamNoFinalizer zstd) {
+        return new FilterOutputStream(zstd) {
+            private boolean chosen;
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                if (!chosen) {
+                    ZstdEffort effort = ZstdEffort.choose(bytes, offset, length, ZstdEffort.FAST);
+                    zstd.setLevel(effort.level).setHashLog(effort.hashLog).setMinMatch(effort.minMatch);
+                    chosen = true;
+                }
+                zstd.write(bytes, offset, length);
+            }
+        };
     }
 
     InputFile add(StoredObject file, InputStream bytes) throws IOException {

@@ -1,6 +1,5 @@
 package dev.siltstone.backup;
 
-import dev.siltstone.Fanout;
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.journal.Batch;
 import dev.siltstone.journal.BatchFiles;
@@ -29,7 +28,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ public final class Backup {
     private static final long SMALL_FILE = 8L << 20;
 
     private static final long MOST_BYTES_AHEAD = 32L << 20;
+    private static final int LOCAL_FILES_PER_TASK = 32;
+    private static final int LOCAL_THREADS = 8;
 
     private sealed interface Fetched {
         record Opened(ProtectedFileFilter.Inspected inspected, InputStream bytes) implements Fetched {}
@@ -96,7 +99,7 @@ public final class Backup {
     private Batch take(Batch batch, MergePlan.FileGroup group, List<StoredObject> listedChecksumFiles, Path file)
             throws IOException {
         try (ArchiveWriter archive = new ArchiveWriter(file, group.bytes())) {
-            lookAhead(group.files()).inOrder(group.files(), this::fetchIfSmall, fetched -> add(archive, fetched));
+            fetchInOrder(group.files(), fetched -> add(archive, fetched));
             if (changed == null) {
                 addChecksumFiles(archive, listedChecksumFiles);
             }
@@ -124,7 +127,7 @@ public final class Backup {
         List<StoredObject> wanted = inputs.stream()
                 .flatMap(input -> Stream.ofNullable(byName.get(FileNames.checksumFileOf(input.name()))))
                 .toList();
-        lookAhead(wanted).inOrder(wanted, this::fetchIfSmall, fetched -> addChecksumFile(archive, fetched));
+        fetchInOrder(wanted, fetched -> addChecksumFile(archive, fetched));
         inputs.replaceAll(input -> input.withChecksumFile(checksumFiles.get(FileNames.checksumFileOf(input.name()))));
     }
 
@@ -150,13 +153,28 @@ public final class Backup {
         return changed == null;
     }
 
-    private Fanout lookAhead(List<StoredObject> files) {
+    /** Hands over the files until the consumer returns false. */
+    private void fetchInOrder(List<StoredObject> files, Predicate<Fetched> consumer) {
         long largest = files.stream()
                 .mapToLong(StoredObject::size)
                 .filter(size -> size <= SMALL_FILE)
                 .max()
                 .orElse(SMALL_FILE);
-        return environment.requests().atMost((int) (MOST_BYTES_AHEAD / Math.max(1, largest)));
+        // Reading a small local file takes less time than waking a thread for it.
+        boolean isLocal = files.stream().noneMatch(file -> file.location().isRemote());
+        int perTask = isLocal ? (int) Math.max(1, Math.min(LOCAL_FILES_PER_TASK, SMALL_FILE / 2 / (largest + 1))) : 1;
+        Iterable<List<StoredObject>> tasks =
+                () -> IntStream.iterate(0, start -> start < files.size(), start -> start + perTask)
+                        .mapToObj(start -> files.subList(start, Math.min(files.size(), start + perTask)))
+                        .iterator();
+        environment
+                .requests()
+                .atMost((int) Math.min(
+                        isLocal ? LOCAL_THREADS : Integer.MAX_VALUE, MOST_BYTES_AHEAD / (perTask * largest + 1)))
+                .inOrder(
+                        tasks,
+                        task -> task.stream().map(this::fetchIfSmall).toList(),
+                        fetched -> fetched.stream().allMatch(consumer));
     }
 
     private Fetched fetchIfSmall(StoredObject file) {

@@ -48,6 +48,16 @@ final class AtomicFile implements AutoCloseable {
         }
     }
 
+    /** The kernel copies it, or shares its blocks. */
+    void copy(Path source) throws IOException {
+        try (FileChannel from = FileChannel.open(source);
+                FileChannel to = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            for (long done = 0; done < from.size(); ) {
+                done += from.transferTo(done, from.size() - done, to);
+            }
+        }
+    }
+
     Path file() {
         return file;
     }

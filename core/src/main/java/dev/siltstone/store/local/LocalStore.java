@@ -13,7 +13,6 @@ import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.WriteCondition;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,9 +70,13 @@ public final class LocalStore implements ObjectStore {
     @Override
     public Optional<String> put(Location location, ObjectBody body, WriteCondition condition, Encryption encryption) {
         return LocalErrors.attempt("write", location, () -> {
-            try (InputStream bytes = bytesOf(body);
-                    AtomicFile file = temporaryFiles.begin(location.path(), body instanceof ObjectBody.File)) {
-                file.write(bytes);
+            try (AtomicFile file = temporaryFiles.begin(location.path(), body instanceof ObjectBody.File)) {
+                if (body instanceof ObjectBody.File source) {
+                    file.copy(source.path());
+                } else {
+                    file.write(new ByteArrayInputStream(
+                            ((ObjectBody.Text) body).text().getBytes(UTF_8)));
+                }
                 return file.publish(condition);
             }
         });
@@ -183,12 +186,6 @@ public final class LocalStore implements ObjectStore {
                 return place.put(file) ? file.published(etag) : Optional.empty();
             }
         }
-    }
-
-    private static InputStream bytesOf(ObjectBody body) throws IOException {
-        return body instanceof ObjectBody.File file
-                ? Files.newInputStream(file.path())
-                : new ByteArrayInputStream(((ObjectBody.Text) body).text().getBytes(UTF_8));
     }
 
     private interface Placement {
