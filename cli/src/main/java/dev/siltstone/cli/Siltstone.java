@@ -1,8 +1,11 @@
 package dev.siltstone.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.siltstone.Release;
 import dev.siltstone.UsageException;
 import dev.siltstone.config.Settings;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,6 +37,9 @@ public final class Siltstone {
     private Siltstone() {}
 
     public static void main(String[] arguments) {
+        // Looking for Groovy would open every jar, and no flag has a type of SQL's.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*");
         // The AWS CLI reads this variable, and the SDK for Java does not.
         String region = System.getenv().getOrDefault("AWS_DEFAULT_REGION", "");
         if (!region.isBlank() && System.getenv("AWS_REGION") == null) {
@@ -45,7 +51,7 @@ public final class Siltstone {
     }
 
     static int run(CliContext context, String... arguments) {
-        CommandLine commands = commands(context);
+        CommandLine commands = commands(context, arguments);
         Siltstone given = commands.getCommand();
         commands.setExecutionStrategy(parsed -> {
                     try {
@@ -70,28 +76,35 @@ public final class Siltstone {
         }
     }
 
-    static CommandLine commands(CliContext context) {
-        CommandLine commands = new CommandLine(new Siltstone())
-                .addMixin("aws", context.aws())
-                .addSubcommand(new DemoCommand(context))
-                .addSubcommand(new PlanCommand(context))
-                .addSubcommand(new DoctorCommand(context))
-                .addSubcommand(new SelftestCommand(context))
-                .addSubcommand(new CompactCommand(context))
-                .addSubcommand(new RepartitionCommand(context))
-                .addSubcommand(new RollupCommand(context))
-                .addSubcommand(new BackfillCommand(context))
-                .addSubcommand(new ViewCommand(context))
-                .addSubcommand(new HistoryCommand(context))
-                .addSubcommand(new VerifyCommand(context))
-                .addSubcommand(new RestoreCommand(context))
-                .addSubcommand(new VacuumCommand(context))
-                .addSubcommand(new IngestCommand(context))
-                .addSubcommand(new CompletionCommand(context))
-                .addSubcommand(new CommandLine.HelpCommand())
-                .setExpandAtFiles(false)
-                .setOut(context.out())
-                .setErr(context.err());
+    /** Describing a command to picocli takes time, so arguments that start with a command's name get only that one. */
+    static CommandLine commands(CliContext context, String... arguments) {
+        List<Object> all = List.of(
+                new DemoCommand(context),
+                new PlanCommand(context),
+                new DoctorCommand(context),
+                new SelftestCommand(context),
+                new CompactCommand(context),
+                new RepartitionCommand(context),
+                new RollupCommand(context),
+                new BackfillCommand(context),
+                new ViewCommand(context),
+                new HistoryCommand(context),
+                new VerifyCommand(context),
+                new RestoreCommand(context),
+                new VacuumCommand(context),
+                new IngestCommand(context),
+                new CompletionCommand(context),
+                new CommandLine.HelpCommand());
+        List<Object> named = all.stream()
+                .filter(command -> arguments.length > 0
+                        && !(command instanceof CommandLine.HelpCommand)
+                        && requireNonNull(command.getClass().getAnnotation(Command.class))
+                                .name()
+                                .equals(arguments[0]))
+                .toList();
+        CommandLine commands = new CommandLine(new Siltstone()).addMixin("aws", context.aws());
+        (named.isEmpty() ? all : named).forEach(commands::addSubcommand);
+        commands.setExpandAtFiles(false).setOut(context.out()).setErr(context.err());
         HelpExamples.addTo(commands);
         return commands;
     }
