@@ -77,7 +77,7 @@ final class ExternalSorter {
             cells.set(index, cells.get(index).after(cells.get(index - 1), spill.rows(index - 1)));
         }
         List<Integer> indexes = IntStream.range(0, cells.size()).boxed().toList();
-        if (indexes.stream().allMatch(index -> spill.memory(index) <= memory / 2)) {
+        if (indexes.stream().allMatch(index -> spill.memory(index) <= memory * 2 / 5)) {
             // Two cells fit in memory, so the next is sorted while this one is written.
             fanout.atMost(2).inOrder(indexes, index -> sortInMemory(spill.read(index), cells.get(index)), write -> {
                 Uncheck.run(write);

@@ -10,7 +10,10 @@ import java.util.stream.IntStream;
 
 /** Gathers sorted cells into the row groups and files that were planned for them. */
 final class SortedRowWriter {
-    /** Ends a row group whose rows are far larger than the plan expected. */
+    /**
+     * Ends a row group whose rows are far larger than the plan expected. The cell that is being added counts twice,
+     * since its unsorted rows are in memory too.
+     */
     private static final long MAX_GROUP_BYTES = 128 << 20;
 
     private final RollingFileWriter writer;
@@ -30,7 +33,7 @@ final class SortedRowWriter {
     void add(CurveCell cell, List<RandomAccessColumn> columns, int[] order, int from, int to) throws IOException {
         long bytes =
                 columns.stream().mapToLong(indexed -> indexed.column.size()).sum() * (to - from) / order.length;
-        if (cell.from() != groupStart || group.size() + bytes > MAX_GROUP_BYTES) {
+        if (cell.from() != groupStart || group.size() + 2 * bytes > MAX_GROUP_BYTES) {
             endGroup();
         }
         RowGroupPlan plan = cell.plan();
