@@ -68,6 +68,13 @@ final class BackfillCommand implements Callable<Integer> {
     private @Nullable String maxFolders;
 
     @Option(
+            order = 6,
+            names = "--concurrency",
+            paramLabel = "N",
+            description = "Run at most this many functions at once. Default: the deployed concurrency.")
+    private @Nullable String concurrency;
+
+    @Option(
             order = 7,
             names = "--start-at",
             paramLabel = "URI",
@@ -127,6 +134,7 @@ final class BackfillCommand implements Callable<Integer> {
         Optional.ofNullable(to).ifPresent(day -> input.put("to", day));
         tables.forEach(glob -> input.withArrayProperty("tables").add(glob));
         Optional.ofNullable(maxFolders).ifPresent(count -> input.put("maxFolders", count));
+        Optional.ofNullable(concurrency).ifPresent(count -> input.put("concurrency", count));
         Optional.ofNullable(startAt).ifPresent(folder -> input.put("startAt", folder));
         if (repartition) {
             input.put("repartition", true);

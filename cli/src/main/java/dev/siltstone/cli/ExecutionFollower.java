@@ -81,6 +81,12 @@ final class ExecutionFollower {
     private static String describe(RunProgress progress) {
         RunPosition.Wave wave = progress.wave();
         RunPosition.Count total = wave.total();
+        if (progress.takenBySubruns() != null) {
+            return "Working on %s in subruns. So far %s with work."
+                    .formatted(
+                            TextFormat.count(total.tables(), "table"),
+                            TextFormat.count(progress.takenBySubruns(), "folder"));
+        }
         String work = TextFormat.number(progress.ended()) + " of " + TextFormat.count(wave.size(), "folder") + " done";
         if (wave.until() != null) {
             return "Wave %d waits for queries until %s, then resumes: %s.".formatted(wave.number(), wave.until(), work);

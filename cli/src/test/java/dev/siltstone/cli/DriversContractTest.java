@@ -371,7 +371,7 @@ final class DriversContractTest {
                     BatchLimits.DEFAULT);
             FolderTask next = task;
             while (next.progress().next() != JobProgress.Step.DONE) {
-                next = next.advance(runner);
+                next = next.advance(runner, 1);
             }
             return next;
         };

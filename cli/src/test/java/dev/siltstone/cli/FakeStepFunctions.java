@@ -70,7 +70,7 @@ final class FakeStepFunctions implements SfnClient {
         if (status == ExecutionStatus.RUNNING) {
             new WaveCollector(store, Fanout.SERIAL, InstantSource.system()).collect(position);
             if (position.next() == null) {
-                status = RunSummarizer.summarize(store, position).failure() == null
+                status = RunSummarizer.summarize(store, Fanout.SERIAL, position).failure() == null
                         ? ExecutionStatus.SUCCEEDED
                         : ExecutionStatus.FAILED;
             } else {

@@ -237,7 +237,7 @@ class SelftestWorkflowTest {
                     BatchLimits.DEFAULT);
             FolderTask task = first;
             while (task.progress().next() != JobProgress.Step.DONE) {
-                task = task.advance(runner);
+                task = task.advance(runner, 1);
             }
             return task;
         }

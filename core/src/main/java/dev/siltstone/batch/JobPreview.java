@@ -16,6 +16,8 @@ import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +46,18 @@ public final class JobPreview {
         });
     }
 
-    /** The same, but it stops listing as soon as it is clear that the job has work. */
-    public FolderPlan untilWork(BatchJob job, Instant now) {
-        return orNote(job, now, plan -> plan.plan().groups().isEmpty());
+    /** The same, but it stops listing once the job has work and more than so many files. */
+    public FolderPlan untilWork(BatchJob job, Instant now, int files) {
+        AtomicBoolean hasWork = new AtomicBoolean();
+        AtomicLong seen = new AtomicLong();
+        return orNote(job, now, plan -> {
+            hasWork.compareAndSet(false, !plan.plan().groups().isEmpty());
+            return seen.addAndGet(plan.files().stream()
+                                    .filter(FileGroupPlanner::isDataFile)
+                                    .count())
+                            <= files
+                    || !hasWork.get();
+        });
     }
 
     /**

@@ -77,7 +77,6 @@ public final class Siltstone extends Construct {
                 state.bucket(),
                 state.prefix(),
                 config.settings().toJson(),
-                config.concurrency(),
                 logs.forWorkflow());
         stateMachine = new Workflow(this, "Workflow", workflow).stateMachine();
         policies.workflow().forEach(stateMachine::addToRolePolicy);

@@ -58,6 +58,7 @@ final class Rehearsal {
     /** Gives the last state's output. */
     JsonNode execute(String name, Instant start, String input) {
         context = Json.MAPPER.createObjectNode();
+        context.putObject("State").put("RetryCount", 0);
         context.putObject("Execution").put("Name", name).put("StartTime", start.toString());
         return walk(template.definition(), Json.MAPPER.readTree(input));
     }

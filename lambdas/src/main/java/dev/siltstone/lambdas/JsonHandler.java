@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What every handler shares: records in and out as JSON, a log line, and one store for the sandbox's life. */
 public abstract class JsonHandler<I, O> implements RequestStreamHandler {
@@ -39,17 +40,45 @@ public abstract class JsonHandler<I, O> implements RequestStreamHandler {
 
     @Override
     public final void handleRequest(InputStream input, OutputStream output, Context context) throws IOException {
-        LogLine log = new LogLine(step, clock);
+        LogLine log = newLine();
         try {
             Json.MAPPER.writeValue(output, handle(Json.MAPPER.readValue(input, inputType), log));
         } catch (IOException | RuntimeException | Error failure) {
-            log.threw(failure);
-            Optional<SelftestFailure> ofSelftest = log.asSelftestFailure();
-            if (ofSelftest.isPresent()) {
-                throw ofSelftest.get();
-            }
+            failed(log, failure);
             throw failure;
         } finally {
+            print(log);
+        }
+    }
+
+    /** Does the work on one folder under a log line of its own, which takes the place of the invocation's. */
+    final <T> T withOwnLine(LogLine invocation, Function<LogLine, T> work) {
+        LogLine log = newLine();
+        invocation.omit();
+        try {
+            return work.apply(log);
+        } catch (RuntimeException | Error failure) {
+            failed(log, failure);
+            throw failure;
+        } finally {
+            print(log);
+        }
+    }
+
+    private LogLine newLine() {
+        return new LogLine(step, clock);
+    }
+
+    private static void failed(LogLine log, Throwable failure) {
+        log.threw(failure);
+        Optional<SelftestFailure> ofSelftest = log.asSelftestFailure();
+        if (ofSelftest.isPresent()) {
+            throw ofSelftest.get();
+        }
+    }
+
+    private static void print(LogLine log) {
+        if (!log.isOmitted()) {
             System.out.println(log.toJson(System.getenv().getOrDefault(Metric.VARIABLE, Metric.NAMESPACE)));
         }
     }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** One invocation as one line of JSON, which carries its metrics in CloudWatch's embedded format. */
+/** One invocation, or its work on one folder, as one line of JSON, which carries its metrics in CloudWatch's embedded format. */
 final class LogLine {
     private final ObjectNode fields = Json.MAPPER.createObjectNode().put("level", "INFO");
     private final Map<Metric, Long> metrics = new EnumMap<>(Metric.class);
@@ -25,6 +25,7 @@ final class LogLine {
     private final Instant start;
 
     private boolean selftest;
+    private volatile boolean omitted;
 
     LogLine(String step, InstantSource clock) {
         this.clock = clock;
@@ -84,6 +85,14 @@ final class LogLine {
                 failure instanceof SiltstoneException
                         ? String.valueOf(failure.getMessage())
                         : failure.getClass().getName());
+    }
+
+    void omit() {
+        omitted = true;
+    }
+
+    boolean isOmitted() {
+        return omitted;
     }
 
     long millis() {

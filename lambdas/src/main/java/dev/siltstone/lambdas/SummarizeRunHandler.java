@@ -6,11 +6,12 @@ import dev.siltstone.workflow.RunHealth;
 import dev.siltstone.workflow.RunPosition;
 import dev.siltstone.workflow.RunSummarizer;
 import dev.siltstone.workflow.RunSummary;
+import dev.siltstone.workflow.Subruns;
 import java.util.List;
 import java.util.Map;
 
-/** The state "Sum up". */
-public final class SummarizeRunHandler extends JsonHandler<RunPosition, RunSummary> {
+/** The state "Sum up", of a run or of a subrun. */
+public final class SummarizeRunHandler extends JsonHandler<RunPosition, Record> {
     private static final int MOST_NAMED = 100;
 
     public SummarizeRunHandler() {
@@ -18,9 +19,12 @@ public final class SummarizeRunHandler extends JsonHandler<RunPosition, RunSumma
     }
 
     @Override
-    RunSummary handle(RunPosition position, LogLine log) {
+    Record handle(RunPosition position, LogLine log) {
         log.about(position);
-        RunSummary summary = RunSummarizer.summarize(store, position);
+        if (position.run().isSubrun()) {
+            return Subruns.recordEnd(store, position);
+        }
+        RunSummary summary = RunSummarizer.summarize(store, requests, position);
         RunHealth health = new RunHealth(store, position.run(), clock.instant());
         List<Location> unfinished = health.unfinishedSwaps(requests);
         log.put("report", summary.report());

@@ -2,6 +2,8 @@ package dev.siltstone.statemachine;
 
 import dev.siltstone.batch.JobProgress;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import software.amazon.awscdk.services.lambda.IFunction;
 import software.amazon.awscdk.services.stepfunctions.CatchProps;
@@ -15,36 +17,42 @@ import software.amazon.awscdk.services.stepfunctions.State;
 import software.amazon.awscdk.services.stepfunctions.tasks.LambdaInvoke;
 import software.constructs.Construct;
 
-/** One folder's child execution: the step that is due, until none is, the folder must wait, or one has failed. */
+/** A child execution: the step that is due, until each of its folders has ended, failed or must wait. */
 final class FolderStates {
     private final Construct scope;
+    private final String suffix;
     private final Choice route;
     private final LambdaInvoke giveUp;
 
-    private FolderStates(Construct scope, WorkflowFunctions functions) {
+    private FolderStates(Construct scope, WorkflowFunctions functions, String suffix) {
         this.scope = scope;
-        this.route = new Choice(scope, "Which step?");
-        this.giveUp = LambdaTasks.invoke(scope, "Give up", functions.swap());
+        this.suffix = suffix;
+        this.route = new Choice(scope, "Which step?" + suffix);
+        this.giveUp = step("Give up", functions.swap());
     }
 
     /** Gives the first state. */
-    static State create(Construct scope, WorkflowFunctions functions) {
-        FolderStates states = new FolderStates(scope, functions);
+    static State create(Construct scope, WorkflowFunctions functions, String suffix) {
+        FolderStates states = new FolderStates(scope, functions, suffix);
         // The tally sends a task here again if its first child never gave up.
         states.route.when(Condition.isPresent("$.failure"), states.giveUp);
         states.add(JobProgress.Step.BACK_UP, "Back up", functions.backUp());
         states.add(JobProgress.Step.MERGE, "Merge", functions.merge());
         states.add(JobProgress.Step.SWAP, "Swap", functions.swap());
-        // The outputs of all children together must fit in one state.
-        Pass end = Pass.Builder.create(scope, "Recorded")
-                .result(Result.fromString("recorded"))
-                .build();
-        LambdaInvoke recordFailure = LambdaTasks.invoke(scope, "Record the failure", functions.recordFailure());
+        LambdaInvoke recordFailure =
+                LambdaTasks.invoke(scope, "Record the failure" + suffix, functions.recordFailure());
         // The first failure is the one to report.
         catchAll(JsonPath.DISCARD).forEach(failure -> states.giveUp.addCatch(recordFailure, failure));
-        states.giveUp.next(end);
-        recordFailure.next(end);
-        return states.route.otherwise(end);
+        states.giveUp.next(states.route);
+        recordFailure.next(states.route);
+        return states.route.otherwise(end(scope, "Recorded" + suffix));
+    }
+
+    /** The outputs of all children of a Map together must fit in one state. */
+    static Pass end(Construct scope, String name) {
+        return Pass.Builder.create(scope, name)
+                .result(Result.fromString("recorded"))
+                .build();
     }
 
     /** Catchers for every failure that can be caught. Step Functions leaves the first out of the second. */
@@ -58,8 +66,17 @@ final class FolderStates {
     }
 
     private void add(JobProgress.Step step, String name, IFunction function) {
-        LambdaInvoke task = LambdaTasks.invoke(scope, name, function);
+        LambdaInvoke task = step(name, function);
         catchAll("$.failure").forEach(failure -> task.addCatch(giveUp, failure));
-        route.when(Condition.stringEquals("$.progress.next", step.name()), task.next(route));
+        route.when(Condition.stringEquals("$.next", step.name()), task.next(route));
+    }
+
+    private LambdaInvoke step(String name, IFunction function) {
+        return LambdaTasks.invoke(
+                scope,
+                name + suffix,
+                function,
+                new TreeMap<>(Map.of(
+                        "group", JsonPath.getEntirePayload(), "retries", JsonPath.numberAt("$$.State.RetryCount"))));
     }
 }

@@ -14,7 +14,6 @@ import software.amazon.awscdk.services.stepfunctions.CatchProps;
 import software.amazon.awscdk.services.stepfunctions.Choice;
 import software.amazon.awscdk.services.stepfunctions.Condition;
 import software.amazon.awscdk.services.stepfunctions.DefinitionBody;
-import software.amazon.awscdk.services.stepfunctions.DistributedMap;
 import software.amazon.awscdk.services.stepfunctions.Fail;
 import software.amazon.awscdk.services.stepfunctions.IChainable;
 import software.amazon.awscdk.services.stepfunctions.JsonPath;
@@ -22,50 +21,38 @@ import software.amazon.awscdk.services.stepfunctions.LogLevel;
 import software.amazon.awscdk.services.stepfunctions.LogOptions;
 import software.amazon.awscdk.services.stepfunctions.State;
 import software.amazon.awscdk.services.stepfunctions.StateMachine;
-import software.amazon.awscdk.services.stepfunctions.StateMachineType;
 import software.amazon.awscdk.services.stepfunctions.Succeed;
-import software.amazon.awscdk.services.stepfunctions.Wait;
-import software.amazon.awscdk.services.stepfunctions.WaitTime;
 import software.amazon.awscdk.services.stepfunctions.tasks.LambdaInvoke;
 import software.constructs.Construct;
 
 /**
  * The state machine. It works in waves, each one listing and one Distributed Map, so that neither its history nor any
  * state grows with the number of folders. The first wave comes from Start, and holds the unfinished batches.
- * Jobs that wait in a catalog swap form a wave of their own, after one Wait state for them all.
+ * Jobs that wait in a catalog swap form a wave of their own, after one Wait state for them all. A large
+ * backfill hands its tables to subruns, which are child executions with waves of their own.
  */
 public final class Workflow extends Construct {
 
-    private static final int MORE_THAN_ANY_WAVE = 1_000_000;
+    private static final String OF_SUBRUN = " (subrun)";
 
     private final StateMachine stateMachine;
 
     public Workflow(Construct scope, String id, WorkflowProps props) {
         super(scope, id);
         WorkflowFunctions functions = props.functions();
-        LambdaInvoke list = LambdaTasks.invoke(this, "List folders", functions.list());
-        LambdaInvoke tally = LambdaTasks.invoke(this, "Tally the wave", functions.tally());
+        WaveStates waves = new WaveStates(this, props, "");
         LambdaInvoke start = start(props);
         LambdaInvoke sumUp = LambdaTasks.invoke(this, "Sum up", functions.sumUp());
         Succeed selftestFault = new Succeed(this, SelftestFailure.STATE);
-        for (LambdaInvoke task : List.of(start, list, tally, sumUp)) {
+        for (LambdaInvoke task : List.of(start, waves.list, waves.tally, sumUp)) {
             task.addCatch(
                     selftestFault,
                     CatchProps.builder()
                             .errors(List.of(SelftestFailure.class.getName()))
                             .build());
         }
-        IChainable eachFolder = eachFolder(props, tally);
-        Choice wave = new Choice(this, "Any work?")
-                .when(Condition.numberGreaterThan("$.wave.size", 0), eachFolder)
-                .otherwise(tally);
-        Wait queries = Wait.Builder.create(this, "Wait for queries")
-                .time(WaitTime.timestampPath("$.wave.until"))
-                .build();
-        tally.next(new Choice(this, "More folders?")
-                .when(Condition.isPresent("$.wave.until"), queries.next(eachFolder))
-                .when(Condition.isPresent("$.next"), list.next(wave))
-                .otherwise(vacuum(functions, end(sumUp))));
+        waves.anyWork.when(Condition.isPresent("$.subruns"), eachSubrun(props, waves.list));
+        waves.more.otherwise(vacuum(functions, end(sumUp)));
         stateMachine = StateMachine.Builder.create(this, "StateMachine")
                 .comment("Merges small Parquet files in place")
                 .logs(LogOptions.builder()
@@ -73,7 +60,7 @@ public final class Workflow extends Construct {
                         .level(LogLevel.ALL)
                         .includeExecutionData(false)
                         .build())
-                .definitionBody(DefinitionBody.fromChainable(start.next(wave)))
+                .definitionBody(DefinitionBody.fromChainable(start.next(waves.anyWork)))
                 .build();
         grantOnChildren();
     }
@@ -114,19 +101,16 @@ public final class Workflow extends Construct {
                         "settings", props.settings())));
     }
 
-    private IChainable eachFolder(WorkflowProps props, State tally) {
-        DistributedMap map = DistributedMap.Builder.create(this, "Each folder")
-                .itemReader(new WaveReader(props))
-                .mapExecutionType(StateMachineType.STANDARD)
-                .maxConcurrency(props.concurrency())
-                // No folder stops the others. The tally counts each one that recorded no outcome as failed.
-                // A percentage cannot say so: moto parses no whole number there, and asl-validator no fraction.
-                .toleratedFailureCount(MORE_THAN_ANY_WAVE)
-                .resultPath(JsonPath.DISCARD)
-                .build();
-        map.itemProcessor(FolderStates.create(this, props.functions()));
-        FolderStates.catchAll("$.failure").forEach(failure -> map.addCatch(tally, failure));
-        return map.next(tally);
+    private IChainable eachSubrun(WorkflowProps props, State next) {
+        WaveStates waves = new WaveStates(this, props, OF_SUBRUN);
+        LambdaInvoke sumUp =
+                LambdaTasks.invoke(this, "Sum up" + OF_SUBRUN, props.functions().sumUp());
+        for (LambdaInvoke task : List.of(waves.list, waves.tally)) {
+            FolderStates.catchAll("$.failure").forEach(failure -> task.addCatch(sumUp, failure));
+        }
+        waves.more.otherwise(sumUp.next(FolderStates.end(this, "Subrun recorded")));
+        return WaveStates.map(this, props, "Each subrun", "$.subruns.key", "$.subruns.atOnce", next)
+                .itemProcessor(waves.list);
     }
 
     private IChainable vacuum(WorkflowFunctions functions, IChainable sumUp) {

@@ -8,15 +8,10 @@ import software.amazon.awscdk.services.s3.IBucket;
  *
  * @param statePrefix the state location's key in its bucket: empty, or ending in a slash
  * @param settings as JSON. They travel in the definition, since a function's environment holds only 4 KB.
- * @param concurrency the most folders that one execution works on at a time
  */
 public record WorkflowProps(
-        WorkflowFunctions functions,
-        IBucket stateBucket,
-        String statePrefix,
-        String settings,
-        int concurrency,
-        ILogGroup logs) {
+        WorkflowFunctions functions, IBucket stateBucket, String statePrefix, String settings, ILogGroup logs) {
+
     /** The state location as an {@code s3://} URI. */
     public String stateLocation() {
         return "s3://" + stateBucket.getBucketName() + "/" + statePrefix;

@@ -51,7 +51,6 @@ class WorkflowTest {
                         Bucket.fromBucketName(stack, "State", "state"),
                         "",
                         "{\"root\":\"s3://lake/\"}",
-                        10,
                         new LogGroup(stack, "Logs")));
         JsonNode template = Json.MAPPER.valueToTree(Template.fromStack(stack).toJSON());
         StringBuilder text = new StringBuilder();
@@ -91,7 +90,7 @@ class WorkflowTest {
 
         assertThat(map.path("ToleratedFailureCount").asInt()).isGreaterThan(2 * WavePlanner.Limits.DEFAULT.folders());
         assertThat(map.path("Catch").findValuesAsString("ResultPath")).containsExactly("$.failure", "$.failure");
-        assertThat(map.path("MaxConcurrency").asInt()).isEqualTo(10);
+        assertThat(map.path("MaxConcurrencyPath").asString()).isEqualTo("$.pace.children");
         assertThat(map.path("ResultPath").isNull()).isTrue();
         assertThat(map.at("/ItemProcessor/ProcessorConfig/ExecutionType").asString())
                 .isEqualTo("STANDARD");

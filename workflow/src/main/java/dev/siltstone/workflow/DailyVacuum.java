@@ -72,7 +72,7 @@ public final class DailyVacuum {
                     vacuum.page(trees.get(progress.tree()), token, token == null && progress.tree() == 0),
                     trees.size());
         } while (progress.next() != null && environment.clock().instant().isBefore(deadline));
-        return new RunPosition(position.run(), position.wave(), null, progress, null);
+        return position.vacuumed(progress);
     }
 
     /** What the vacuum could not judge, and its own failure if it had one. */

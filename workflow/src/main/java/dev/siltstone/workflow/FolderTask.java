@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of one folder's child execution, which it stores as its outcome when it ends.
+ * One folder's part of a child execution's state. It is stored as the folder's outcome when it ends.
  *
  * @param outcome where it is stored
  * @param failure what the workflow caught when a step's retries ran out
@@ -34,14 +34,19 @@ public record FolderTask(
 
     private static final String WILL_RESUME = "No row is lost. Fix the cause, and a later run will resume its batch";
 
-    /** Performs the step that is due or, after a failure, gives up. */
-    public FolderTask advance(BatchRunner runner) {
-        return with(failure == null ? withinHistory(runner.step(job, progress)) : runner.giveUp(job, failed()));
+    /**
+     * Performs the step that is due or, after a failure, gives up.
+     *
+     * @param sharedBy how many folders share its child execution's history
+     */
+    public FolderTask advance(BatchRunner runner, int sharedBy) {
+        return with(
+                failure == null ? withinHistory(runner.step(job, progress), sharedBy) : runner.giveUp(job, failed()));
     }
 
     /** Ends between two batches, rather than be cut off in the middle of one. */
-    private JobProgress withinHistory(JobProgress next) {
-        int most = job.usesCatalogSwap() ? MOST_CATALOG_SWAPS : MOST_BATCHES;
+    private JobProgress withinHistory(JobProgress next, int sharedBy) {
+        int most = job.usesCatalogSwap() ? MOST_CATALOG_SWAPS : MOST_BATCHES / sharedBy;
         return next.next() != JobProgress.Step.BACK_UP || next.totals().batches() < most
                 ? next
                 : endedBy(
@@ -83,11 +88,16 @@ public record FolderTask(
         return new FolderTask(run, job, next, outcome, null);
     }
 
-    /** Stores this as the folder's outcome, if its child ends here. A child that must wait also ends, so that it holds no slot of the Map. */
+    /** Stores this as the folder's outcome, if its child is done with it. */
     public FolderTask recordIfEnded(ObjectStore store) {
-        if (failure != null || progress.next() == JobProgress.Step.DONE || progress.next() == JobProgress.Step.WAIT) {
+        if (leavesChild()) {
             store.write(outcome, this, WriteCondition.NONE);
         }
         return this;
+    }
+
+    /** A folder that must wait leaves too, so that it holds no slot of the Map. */
+    boolean leavesChild() {
+        return failure != null || progress.next() == JobProgress.Step.DONE || progress.next() == JobProgress.Step.WAIT;
     }
 }

@@ -1,6 +1,7 @@
 package dev.siltstone.workflow;
 
 import dev.siltstone.UsageException;
+import dev.siltstone.config.LakeConfig;
 import dev.siltstone.config.PathResolver;
 import dev.siltstone.config.Selection;
 import dev.siltstone.config.Setting;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ import tools.jackson.databind.JsonNode;
  * @param repartition whether it moves loose files into date folders, instead of merging those folders
  * @param full whether it also rewrites the files that lack their table's clustering or Bloom filters
  * @param maxFolders the most folders that it works on, instead of the setting
+ * @param concurrency the most functions that it runs at once, instead of the setting
  * @param startAt where an earlier run stopped: folders that sort before this are skipped
  * @param scheduledTime when the schedule meant it to start, so that a late delivery means the same "yesterday"
  * @param selftest the scratch folder whose generated day it merges, instead of any real table
@@ -34,6 +37,7 @@ public record RunInput(
         boolean repartition,
         boolean full,
         @Nullable Long maxFolders,
+        @Nullable Long concurrency,
         @Nullable Location startAt,
         @Nullable Instant scheduledTime,
         @Nullable SelftestFolder selftest) {
@@ -42,7 +46,17 @@ public record RunInput(
     public static final String SELFTEST = "selftest";
 
     private static final Set<String> KEYS = Set.of(
-            "from", "to", "tables", "dryRun", "repartition", "full", AUTO, "maxFolders", "startAt", SCHEDULED_TIME);
+            "from",
+            "to",
+            "tables",
+            "dryRun",
+            "repartition",
+            "full",
+            AUTO,
+            "maxFolders",
+            "concurrency",
+            "startAt",
+            SCHEDULED_TIME);
 
     /** Refuses whatever is unclear, since a misspelt key or an empty list would otherwise widen a run. */
     public static RunInput of(JsonNode input) {
@@ -59,6 +73,7 @@ public record RunInput(
                     false,
                     false,
                     false,
+                    null,
                     null,
                     null,
                     null,
@@ -84,16 +99,15 @@ public record RunInput(
             throw new UsageException(
                     "Cannot combine repartition, full and auto", "each is a different kind of run", "Give one of them");
         }
-        String maxFolders = text(input, "maxFolders");
+
         String startAt = text(input, "startAt");
         return new RunInput(
                 auto ? selection.asAuto() : selection,
                 flag(input, "dryRun"),
                 repartition,
                 full,
-                maxFolders == null
-                        ? null
-                        : Settings.DEFAULT.with(Setting.MAX_FOLDERS, maxFolders).get(Setting.MAX_FOLDERS),
+                count(input, "maxFolders", Setting.MAX_FOLDERS),
+                count(input, "concurrency", Setting.CONCURRENCY),
                 startAt == null ? null : new PathResolver(Path.of(""), null).place("startAt", startAt),
                 scheduledTime(text(input, SCHEDULED_TIME)),
                 null);
@@ -102,12 +116,22 @@ public record RunInput(
     /** Whether it has just the input that the auto-compaction's schedule gives. */
     boolean isScheduledAuto() {
         return scheduledTime != null
-                && equals(new RunInput(Selection.DAILY.asAuto(), false, false, false, null, null, scheduledTime, null));
+                && equals(new RunInput(
+                        Selection.DAILY.asAuto(), false, false, false, null, null, null, scheduledTime, null));
     }
 
     /** Whether it is the daily window or an auto-compaction, of all tables or of some, and no backfill. */
     boolean isRoutine() {
         return selection.namesNoDay() && !repartition;
+    }
+
+    /** The setting does not cap the daily run, or its last tables would never be reached. */
+    long maxFolders(LakeConfig config) {
+        return Objects.requireNonNullElse(maxFolders, isRoutine() ? Long.MAX_VALUE : config.maxFolders());
+    }
+
+    int concurrency(LakeConfig config) {
+        return concurrency == null ? config.concurrency() : concurrency.intValue();
     }
 
     JobRequest request(Instant now) {
@@ -126,6 +150,12 @@ public record RunInput(
         return startAt != null
                 && startsAfter(table.location())
                 && !table.location().contains(startAt);
+    }
+
+    /** A number that takes the place of a setting, and follows its rules. */
+    private static @Nullable Long count(JsonNode input, String key, Setting<Long> setting) {
+        String text = text(input, key);
+        return text == null ? null : Settings.DEFAULT.with(setting, text).get(setting);
     }
 
     private static boolean flag(JsonNode input, String key) {

@@ -64,7 +64,8 @@ public final class RunOwners implements BatchOwners {
                                         .map(StoredObject::modified))
                         .anyMatch(sign -> now.isBefore(sign.plus(SILENCE))))
                 .stream()
-                .flatMap(wave -> Stream.of(WorkflowRun.read(store, run.tasks(wave.number()), FolderTask[].class)))
+                .flatMap(wave -> run.readGroups(store, wave.number()).stream())
+                .flatMap(group -> group.tasks().stream())
                 .map(task -> task.job().folder().location())
                 .collect(Collectors.toSet());
     }

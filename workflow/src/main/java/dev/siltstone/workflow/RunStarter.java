@@ -1,5 +1,7 @@
 package dev.siltstone.workflow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.siltstone.Fanout;
 import dev.siltstone.UsageException;
 import dev.siltstone.config.LakeConfig;
@@ -23,10 +25,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Begins a run: checks its input, fixes its scope, and makes a first wave of the batches that are unfinished. */
@@ -71,14 +77,25 @@ public final class RunStarter {
         check(input, config, now);
         JobFinder finder = new JobFinder(store, catalog, config, requests, input.request(now));
         SearchResult<Table> found = tables(finder, config, input.selection(), now);
-        List<Table> tables = found.items().stream()
+        List<Table> sorted = found.items().stream()
                 .filter(table -> !input.passesOver(table))
                 .sorted(Comparator.comparing(Table::location))
                 .toList();
+        // Landings stay out of the subruns, and come after them, since a roll-up must have its target to itself.
+        Map<Boolean, List<Table>> byLanding =
+                sorted.stream().collect(Collectors.partitioningBy(table -> isLanding(config, table)));
+        List<Table> plain = requireNonNull(byLanding.get(false));
+        RunSplit split = split(input, config, plain.size());
+        List<Table> tables = split == null
+                ? sorted
+                : Stream.concat(plain.stream(), requireNonNull(byLanding.get(true)).stream())
+                        .toList();
         WorkflowRun run = WorkflowRun.of(config.state().orElseThrow(), request.execution(), request.startTime());
-        store.write(run.scope(), new RunScope(input, now, config.settings().toJson(), tables), WriteCondition.NONE);
+        store.write(
+                run.scope(), new RunScope(input, now, config.settings().toJson(), tables, split), WriteCondition.NONE);
 
-        WaveBuilder wave = new WaveBuilder(run, 0, new RunPosition.Count(tables.size(), 0, 0, 0));
+        WaveBuilder wave = new WaveBuilder(
+                run, 0, new RunPosition.Count(tables.size(), 0, 0, 0), Pace.of(input.concurrency(config), 1));
         wave.addNotes(found.notes());
         BucketGuards guards = new BucketGuards(store, buckets, config, requests);
         store.write(
@@ -89,7 +106,7 @@ public final class RunStarter {
                 : finder.unfinished(run.liveness(store, request.startTime()));
         wave.addNotes(unfinished.notes());
         int fitting = WavePlanner.Limits.DEFAULT.folders();
-        unfinished.items().stream().limit(fitting).forEach(wave::addTask);
+        unfinished.items().stream().limit(fitting).forEach(wave::addResuming);
         return wave.write(
                 store,
                 0,
@@ -98,6 +115,23 @@ public final class RunStarter {
                         .map(job -> new PendingJob(job, PendingJob.Status.RESUMING))
                         .toList(),
                 null);
+    }
+
+    /** Only a range of days is split. A repartition's waves hold one month of every table, and so are spread already. */
+    private static @Nullable RunSplit split(RunInput input, LakeConfig config, int tables) {
+        return input.selection()
+                .namedDays()
+                .map(days -> tables * (ChronoUnit.DAYS.between(days.first(), days.last()) + 1))
+                .flatMap(folders -> RunSplit.of(
+                        tables,
+                        Math.min(folders, input.maxFolders(config)),
+                        input.concurrency(config),
+                        config.usesCatalogSwap() && !input.dryRun()))
+                .orElse(null);
+    }
+
+    private static boolean isLanding(LakeConfig config, Table table) {
+        return config.landings().stream().anyMatch(landing -> landing.from().equals(table.location()));
     }
 
     /** Refuses what could only end as a run that did nothing, or the wrong thing. */
@@ -124,9 +158,7 @@ public final class RunStarter {
                 && found.without(NoteReason.UNMATCHED_EXCLUSION).notes().isEmpty()) {
             throw NoTableCheck.noTable(config, selection);
         }
-        boolean onlyLandings = found.items().stream()
-                .allMatch(table -> config.landings().stream()
-                        .anyMatch(landing -> landing.from().equals(table.location())));
+        boolean onlyLandings = found.items().stream().allMatch(table -> isLanding(config, table));
         // The landings must not hide a mistyped root. But a root may be empty until a roll-up fills it.
         boolean needsTables = found.items().isEmpty()
                 || (config.hasRoot()

@@ -12,15 +12,19 @@ import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.WriteCondition;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Summarizes a run from its waves' reports. It holds one of them at a time, so a run of any length fits in memory. */
+/** Summarizes a run from its waves' reports. It holds a few of them at a time, so a run of any length fits in memory. */
 public final class RunSummarizer {
     /** The most entries of one kind in the run's report. The waves' reports have them all. */
     static final int MOST_ENTRIES = 10_000;
+
+    private static final int REPORTS_AT_ONCE = 8;
 
     // Together these stay below the 32,768 characters that a failed execution's cause may have.
     private static final int MOST_NAMED = 10;
@@ -57,16 +61,23 @@ public final class RunSummarizer {
     }
 
     /** Writes the run's report. */
-    public static RunSummary summarize(ObjectStore store, RunPosition last) {
+    public static RunSummary summarize(ObjectStore store, Fanout requests, RunPosition last) {
         WorkflowRun run = last.run();
-        List<Location> waves = IntStream.rangeClosed(0, last.wave().number())
-                .mapToObj(run::report)
-                .toList();
         RunScope scope = WorkflowRun.read(store, run.scope(), RunScope.class);
+        List<Subruns.Result> subruns = Subruns.results(store, requests, run, scope);
+        List<Location> waves = Stream.concat(
+                        IntStream.rangeClosed(0, last.wave().number()).mapToObj(run::report),
+                        subruns.stream().flatMap(subrun -> subrun.waves().stream()))
+                .toList();
         LakeConfig config = scope.config();
         RunSummarizer sum =
                 new RunSummarizer(new NoTableCheck(config, scope.input().selection(), scope.tables()));
-        waves.forEach(wave -> sum.add(WorkflowRun.read(store, wave, WaveReport.class)));
+        requests.atMost(REPORTS_AT_ONCE)
+                .inOrder(waves, wave -> WorkflowRun.read(store, wave, WaveReport.class), wave -> {
+                    sum.add(wave);
+                    return true;
+                });
+        subruns.forEach(subrun -> sum.totals.addAll(subrun.notes()));
         sum.totals.addAll(DailyVacuum.notes(last));
         // A run that continues another has seen only some of the selected tables.
         if (scope.input().startAt() == null) {
@@ -74,7 +85,12 @@ public final class RunSummarizer {
                     .failure(sum.listed, new LakeLister(store, config, Fanout.SERIAL), scope.now())
                     .ifPresent(sum.totals::add);
         }
-        RunSummary summary = sum.summary(scope, last);
+        RunSummary.Stop stop = Stream.concat(
+                        Stream.ofNullable(last.wave().stop()),
+                        subruns.stream().flatMap(subrun -> Stream.ofNullable(subrun.stop())))
+                .min(Comparator.comparing(RunSummary.Stop::startAt))
+                .orElse(null);
+        RunSummary summary = sum.summary(scope, last, stop);
         store.write(
                 run.report(),
                 new Report(summary, sum.problems, sum.notes, sum.plans, sum.folders, waves),
@@ -105,10 +121,10 @@ public final class RunSummarizer {
         }
     }
 
-    private RunSummary summary(RunScope scope, RunPosition last) {
+    private RunSummary summary(RunScope scope, RunPosition last, RunSummary.@Nullable Stop stop) {
         Location report = last.run().report();
         DailyVacuum.Progress vacuum = last.vacuum();
-        RunSummary.Stop stop = last.wave().stop();
+
         boolean dryRun = scope.input().dryRun();
         String inWords = problems.isEmpty() ? null : failure(report, stop);
         // One damaged file would otherwise fail every execution of the day, and hide the daily run's failure among

@@ -2,6 +2,7 @@ package dev.siltstone.workflow;
 
 import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobProgress;
+import dev.siltstone.estimate.FolderSize;
 import dev.siltstone.job.Job;
 import dev.siltstone.report.FolderReport;
 import dev.siltstone.report.Note;
@@ -12,6 +13,8 @@ import dev.siltstone.store.WriteCondition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a wave: tasks for the Map, and what is known without one. */
@@ -19,16 +22,20 @@ final class WaveBuilder {
     private final WorkflowRun run;
     private final int number;
     private final int tables;
-    private final List<FolderTask> tasks = new ArrayList<>();
+    private final Pace pace;
+    private final List<TaskGrouper.Sized> tasks = new ArrayList<>();
+    private final List<TaskGroup> continued = new ArrayList<>();
     private final List<FolderPlan> plans = new ArrayList<>();
     private final List<FolderReport> idle = new ArrayList<>();
     private final List<Note> notes = new ArrayList<>();
     private final long listedBefore;
+    private int size;
     private long listed;
     private long taken;
     private @Nullable Instant until;
 
-    WaveBuilder(WorkflowRun run, int number, RunPosition.Count before) {
+    WaveBuilder(WorkflowRun run, int number, RunPosition.Count before, Pace pace) {
+        this.pace = pace;
         this.run = run;
         this.number = number;
         this.tables = before.tables();
@@ -43,26 +50,41 @@ final class WaveBuilder {
 
     /** Those that its child executions will perform. */
     List<Job> jobs() {
-        return tasks.stream().map(FolderTask::job).toList();
+        return tasks.stream().map(one -> one.task().job()).toList();
     }
 
     /** A task reports its plan's notes itself, so they are kept only for a job that gets no task. */
-    void addListed(Job job, FolderPlan plan, boolean dryRun) {
+    void addListed(Job job, FolderPlan plan, FolderSize work, boolean dryRun) {
         listed++;
         taken += plan.hasWork() ? 1 : 0;
         if (plan.hasWork() && dryRun) {
             plans.add(plan);
         } else if (plan.hasWork()) {
-            addTask(job);
+            addTask(job, work);
         } else if (!plan.notes().isEmpty()) {
             idle.add(new FolderReport(plan.folder(), Totals.NONE, plan.notes()));
         }
     }
 
-    /** Resumes a task of the previous wave: after its wait or, if it has failed, by giving up. */
-    void addContinued(FolderTask task) {
-        JobProgress progress = task.failure() == null ? task.progress().resumed() : task.progress();
-        tasks.add(new FolderTask(run, task.job(), progress, run.outcome(number, tasks.size()), task.failure()));
+    /** A job that finishes an earlier run's batch. */
+    void addResuming(Job job) {
+        addTask(job, FolderSize.UNKNOWN);
+    }
+
+    /** Resumes tasks of one group of the previous wave: together after their wait or, if one has failed, by giving up on it alone. */
+    void addContinued(List<FolderTask> parked, TaskGroup.Sharing sharing) {
+        List<FolderTask> resumed = new ArrayList<>();
+        for (FolderTask task : parked) {
+            if (task.failure() == null) {
+                resumed.add(newTask(task.job(), task.progress().resumed()));
+            } else {
+                continued.add(TaskGroup.of(
+                        List.of(newTask(task.job(), task.progress()).failing(task.failure())), TaskGroup.Sharing.NONE));
+            }
+        }
+        if (!resumed.isEmpty()) {
+            continued.add(TaskGroup.of(resumed, sharing));
+        }
     }
 
     void waitUntil(Instant time) {
@@ -86,16 +108,33 @@ final class WaveBuilder {
             store.write(run.waiting(number), waiting, WriteCondition.NONE);
         }
         Location file = run.tasks(number);
-        store.write(file, tasks, WriteCondition.NONE);
+        Pace paced = tasks.isEmpty() ? pace : pace.doing(work());
+        store.write(
+                file,
+                Stream.concat(continued.stream(), TaskGrouper.group(tasks, paced.children()).stream())
+                        .toList(),
+                WriteCondition.NONE);
         store.write(run.listed(number), new WaveReport(listed, plans, idle, notes), WriteCondition.NONE);
 
         RunPosition.Count total = new RunPosition.Count(tables, searched, listedBefore + listed, taken);
-        RunPosition.Wave wave = new RunPosition.Wave(number, tasks.size(), file.key(), total, stop, until);
+        RunPosition.Wave wave = new RunPosition.Wave(number, size, file.key(), total, stop, until);
         store.write(run.latestWave(), wave, WriteCondition.NONE);
-        return new RunPosition(run, wave, last ? null : new RunPosition.Cursor(searched, waiting.size()), null, null);
+        return RunPosition.at(run, wave, last ? null : new RunPosition.Cursor(searched, waiting.size()), paced);
     }
 
-    void addTask(Job job) {
-        tasks.add(new FolderTask(run, job, job.start(), run.outcome(number, tasks.size()), null));
+    private WorkAmount work() {
+        return tasks.stream()
+                .collect(Collectors.toMap(TaskGrouper.Sized::table, one -> WorkAmount.of(one.size()), WorkAmount::plus))
+                .values()
+                .stream()
+                .reduce(WorkAmount.NONE, WorkAmount::beside);
+    }
+
+    private void addTask(Job job, FolderSize work) {
+        tasks.add(new TaskGrouper.Sized(newTask(job, job.start()), work));
+    }
+
+    private FolderTask newTask(Job job, JobProgress progress) {
+        return new FolderTask(run, job, progress, run.outcome(number, size++), null);
     }
 }

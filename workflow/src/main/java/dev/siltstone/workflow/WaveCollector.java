@@ -11,8 +11,11 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,9 @@ public final class WaveCollector {
      */
     private record Outcome(FolderTask task, @Nullable Instant until) {}
 
+    /** The tasks of one group that go on in the next wave. */
+    private record Parked(List<Outcome> outcomes, TaskGroup.Sharing sharing) {}
+
     private final ObjectStore store;
     private final Fanout requests;
     private final InstantSource clock;
@@ -53,24 +59,43 @@ public final class WaveCollector {
         WorkflowRun run = position.run();
         RunPosition.Wave wave = position.wave();
         WaveReport listed = WorkflowRun.read(store, run.listed(wave.number()), WaveReport.class);
-        List<FolderReport> folders = new ArrayList<>(listed.folders());
-        List<Outcome> parked = new ArrayList<>();
-        for (Outcome outcome : requests.map(
-                List.of(WorkflowRun.read(store, run.tasks(wave.number()), FolderTask[].class)),
-                task -> outcomeOf(task, wave, Objects.requireNonNullElse(position.failure(), NO_OUTCOME)))) {
-            if (outcome.until() == null || wave.number() >= LAST_WAVE) {
-                folders.add(outcome.task().report());
-            } else {
-                parked.add(outcome);
+        List<TaskGroup> groups = run.readGroups(store, wave.number());
+        Iterator<Outcome> outcomes = requests.map(
+                        groups.stream().flatMap(group -> group.tasks().stream()).toList(),
+                        task -> outcomeOf(task, wave, Objects.requireNonNullElse(position.failure(), NO_OUTCOME)))
+                .iterator();
+        List<FolderReport> ended = new ArrayList<>();
+        List<Parked> parked = new ArrayList<>();
+        for (TaskGroup group : groups) {
+            List<Outcome> waiting = new ArrayList<>();
+            for (int task = 0; task < group.tasks().size(); task++) {
+                Outcome outcome = outcomes.next();
+                if (outcome.until() == null || wave.number() >= LAST_WAVE) {
+                    ended.add(outcome.task().report());
+                } else {
+                    waiting.add(outcome);
+                }
+            }
+            if (!waiting.isEmpty()) {
+                parked.add(new Parked(waiting, group.sharing()));
             }
         }
+        ended.sort(Comparator.comparing(report -> report.folder().location()));
+        List<FolderReport> folders =
+                Stream.concat(listed.folders().stream(), ended.stream()).toList();
         store.write(
                 run.report(wave.number()),
                 new WaveReport(listed.listed(), listed.plans(), folders, listed.notes()),
                 WriteCondition.NONE);
+        Pace pace = groups.isEmpty() || (parked.isEmpty() && position.next() == null)
+                ? position.pace()
+                : position.pace()
+                        .after(
+                                groups.size(),
+                                store.files(run.retried(wave.number())).size());
         return parked.isEmpty()
-                ? new RunPosition(run, wave.withoutWait(), position.next(), null, null)
-                : resume(position, parked);
+                ? RunPosition.at(run, wave.withoutWait(), position.next(), pace)
+                : resume(position, parked, pace);
     }
 
     private Outcome outcomeOf(FolderTask given, RunPosition.Wave wave, StepFailure ifUnrecorded) {
@@ -87,14 +112,16 @@ public final class WaveCollector {
                 mayBeRedirected && given.failure() == null ? clock.instant().plus(BEFORE_GIVING_UP) : null);
     }
 
-    private RunPosition resume(RunPosition position, List<Outcome> parked) {
+    private RunPosition resume(RunPosition position, List<Parked> parked, Pace pace) {
         WorkflowRun run = position.run();
         RunPosition.Wave wave = position.wave();
-        WaveBuilder next = new WaveBuilder(run, wave.number() + 1, wave.total());
+        WaveBuilder next = new WaveBuilder(run, wave.number() + 1, wave.total(), pace);
         Instant latest = Instant.EPOCH;
-        for (Outcome outcome : parked) {
-            next.addContinued(outcome.task());
-            latest = Collections.max(List.of(latest, Objects.requireNonNull(outcome.until())));
+        for (Parked group : parked) {
+            next.addContinued(group.outcomes().stream().map(Outcome::task).toList(), group.sharing());
+            for (Outcome outcome : group.outcomes()) {
+                latest = Collections.max(List.of(latest, Objects.requireNonNull(outcome.until())));
+            }
         }
         next.waitUntil(latest.truncatedTo(ChronoUnit.SECONDS).plus(MARGIN));
         return next.write(store, wave.total().searched(), position.waiting(store), wave.stop());

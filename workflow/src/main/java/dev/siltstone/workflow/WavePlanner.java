@@ -6,6 +6,7 @@ import dev.siltstone.Fanout;
 import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobPreview;
 import dev.siltstone.config.LakeConfig;
+import dev.siltstone.estimate.FolderSize;
 import dev.siltstone.guard.BucketGuards;
 import dev.siltstone.guard.StoredBucketRules;
 import dev.siltstone.job.Job;
@@ -25,8 +26,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,15 +55,32 @@ public final class WavePlanner {
         public static final Limits DEFAULT = new Limits(4000, Duration.ofMinutes(4), 900);
     }
 
-    private record Planned(PendingJob pending, @Nullable FolderPlan plan) {}
+    private record Planned(PendingJob pending, @Nullable FolderPlan plan) {
+        boolean counts() {
+            return plan != null && plan.hasWork();
+        }
+    }
 
     private final ObjectStore store;
     private final Catalog catalog;
     private final Fanout requests;
     private final InstantSource clock;
     private final Limits limits;
+    private final BiFunction<Job, FolderPlan, FolderSize> sizes;
 
     public WavePlanner(ObjectStore store, Catalog catalog, Fanout requests, InstantSource clock, Limits limits) {
+        this(store, catalog, requests, clock, limits, FolderSize::of);
+    }
+
+    /** For a generated lake, whose folders list only a few of the files that they stand for. */
+    WavePlanner(
+            ObjectStore store,
+            Catalog catalog,
+            Fanout requests,
+            InstantSource clock,
+            Limits limits,
+            BiFunction<Job, FolderPlan, FolderSize> sizes) {
+        this.sizes = sizes;
         this.store = store;
         this.catalog = catalog;
         this.requests = requests;
@@ -73,18 +92,36 @@ public final class WavePlanner {
         Instant begun = clock.instant();
         WorkflowRun run = position.run();
         Cursor cursor = requireNonNull(position.next());
-        RunScope scope = WorkflowRun.read(store, run.scope(), RunScope.class);
+        RunScope scope = WorkflowRun.read(store, run.scope(), RunScope.class).of(run);
+        RunSplit split = scope.split();
+        boolean subrunsFirst = split != null && !run.isSubrun() && cursor.table() < split.tables();
+        if (split != null && subrunsFirst && cursor.waiting() == 0) {
+            return Subruns.launch(store, position, scope, split);
+        }
+        int folders =
+                split != null && run.isSubrun() ? Math.min(limits.folders(), split.waveFolders()) : limits.folders();
         int number = position.wave().number() + 1;
-        WaveBuilder wave = new WaveBuilder(run, number, position.wave().total());
+        WaveBuilder wave = new WaveBuilder(run, number, position.wave().total(), position.pace());
+        if (position.failure() != null) {
+            wave.addNotes(List.of(Subruns.mapFailure(run, position.failure())));
+        }
 
         PendingJobQueue queue = new PendingJobQueue(position.waiting(store));
-        int table = fill(queue, wave, run, scope, cursor.table(), begun.plus(limits.time()));
+        int table = subrunsFirst
+                ? cursor.table()
+                : fill(queue, wave, run, scope, cursor.table(), folders, begun.plus(limits.time()));
         // A dry run lists each folder to its end. If the guards have just done so, a huge one needs a wave of its own.
         boolean planLater = scope.input().dryRun()
                 && table > cursor.table()
                 && clock.instant().isAfter(begun.plus(limits.time()));
         boolean capped = !planLater
-                && take(queue, wave, run, scope, begun.plus(limits.time().multipliedBy(2)));
+                && take(
+                        queue,
+                        wave,
+                        run,
+                        scope,
+                        folders,
+                        begun.plus(limits.time().multipliedBy(2)));
 
         RunSummary.Stop stop = null;
         if (capped) {
@@ -98,7 +135,13 @@ public final class WavePlanner {
 
     /** Gets a wave's worth of jobs ready, and gives the first table that is still to be searched. */
     private int fill(
-            PendingJobQueue queue, WaveBuilder wave, WorkflowRun run, RunScope scope, int first, Instant deadline) {
+            PendingJobQueue queue,
+            WaveBuilder wave,
+            WorkflowRun run,
+            RunScope scope,
+            int first,
+            int folders,
+            Instant deadline) {
         LakeConfig config = scope.config();
         BucketGuards guards = new BucketGuards(
                 store, WorkflowRun.read(store, run.buckets(), StoredBucketRules.class), config, requests);
@@ -106,7 +149,7 @@ public final class WavePlanner {
         JobFinder finder =
                 new JobFinder(store, catalog, config, requests, scope.input().request(scope.now()));
         AtomicInteger next = new AtomicInteger(first);
-        if (queue.jobs().size() < limits.folders()) {
+        if (queue.jobs().size() < folders) {
             requests.atMost(tablesAtOnce(scope.input()))
                     .inOrder(
                             scope.tables().subList(first, scope.tables().size()),
@@ -119,7 +162,7 @@ public final class WavePlanner {
                                 next.incrementAndGet();
                                 queue.add(found.items());
                                 wave.addNotes(found.notes());
-                                return queue.jobs().size() < limits.folders()
+                                return queue.jobs().size() < folders
                                         && clock.instant().isBefore(deadline);
                             });
         }
@@ -141,35 +184,44 @@ public final class WavePlanner {
     }
 
     /** Moves jobs into the wave, and tells whether one needed work beyond the run's cap. */
-    private boolean take(PendingJobQueue queue, WaveBuilder wave, WorkflowRun run, RunScope scope, Instant deadline) {
+    private boolean take(
+            PendingJobQueue queue, WaveBuilder wave, WorkflowRun run, RunScope scope, int folders, Instant deadline) {
         RunInput input = scope.input();
-        long cap = scope.maxFolders();
+        FolderCap cap = new FolderCap(store, run, scope);
         JobPreview preview = new JobPreview(store, Optional.of(run.state()), null);
         List<PendingJob> taken = new ArrayList<>();
-        AtomicBoolean capped = new AtomicBoolean();
-        List<PendingJob> due = queue.due(limits.folders(), input.dryRun(), List.of());
+        List<PendingJob> due = queue.due(folders, input.dryRun(), List.of());
         // A job that proves idle frees its folder for the next, which would otherwise cost a wave.
         while (!due.isEmpty()) {
+            long most = cap.most();
+            AtomicLong wanted = new AtomicLong(wave.taken());
+            List<Planned> planned = new ArrayList<>();
             (input.repartition() ? requests.atMost(MONTHS_AT_ONCE) : requests)
                     .inOrder(due, pending -> new Planned(pending, plan(pending, preview, input.dryRun())), one -> {
-                        FolderPlan plan = one.plan();
-                        if (plan == null) {
-                            wave.addTask(one.pending().job());
-                        } else if (plan.hasWork() && wave.taken() >= cap) {
-                            capped.set(true);
-                            return false;
-                        } else {
-                            wave.addListed(one.pending().job(), plan, input.dryRun());
-                        }
-                        taken.add(one.pending());
-                        return clock.instant().isBefore(deadline);
+                        planned.add(one);
+                        return wanted.addAndGet(one.counts() ? 1 : 0) <= most
+                                && clock.instant().isBefore(deadline);
                     });
+            long granted = cap.claim(wanted.get());
+            for (Planned one : planned) {
+                Job job = one.pending().job();
+                FolderPlan plan = one.plan();
+                if (plan == null) {
+                    wave.addResuming(job);
+                } else if (plan.hasWork() && wave.taken() >= granted) {
+                    queue.remove(taken);
+                    return true;
+                } else {
+                    wave.addListed(job, plan, sizes.apply(job, plan), input.dryRun());
+                }
+                taken.add(one.pending());
+            }
             queue.remove(taken);
-            due = capped.get() || !clock.instant().isBefore(deadline)
-                    ? List.of()
-                    : queue.due(limits.folders() - taken.size(), input.dryRun(), wave.jobs());
+            due = clock.instant().isBefore(deadline)
+                    ? queue.due(folders - taken.size(), input.dryRun(), wave.jobs())
+                    : List.of();
         }
-        return capped.get();
+        return false;
     }
 
     private @Nullable FolderPlan plan(PendingJob pending, JobPreview preview, boolean dryRun) {
@@ -178,7 +230,10 @@ public final class WavePlanner {
         }
         return dryRun
                 ? preview.plan(pending.job(), clock.instant(), part -> {})
-                : preview.untilWork(pending.job(), clock.instant());
+                : preview.untilWork(
+                        pending.job(),
+                        clock.instant(),
+                        pending.job().lockScope().coversSubfolders() ? 0 : FolderSize.SHARED_FILES);
     }
 
     private static Location firstLeft(RunScope scope, int table, PendingJobQueue queue) {

@@ -11,13 +11,19 @@ import dev.siltstone.store.Versioned;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** One execution of the workflow, and where its files lie in the state location. */
+/** One execution of the workflow or one of its subruns, and where its files lie in the state location. Each owns its batches. */
 public record WorkflowRun(Location state, String id) {
     /** The folder of the state location that holds every run's files. */
     public static final String FOLDER = "runs/";
+
+    /** No execution's name has a slash. */
+    private static final String SUBRUNS = "/subruns/";
+
+    private static final String RETRIED = "retried/";
 
     private static final DateTimeFormatter STAMP =
             DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -33,9 +39,27 @@ public record WorkflowRun(Location state, String id) {
         return SelftestFolder.isOne(state);
     }
 
+    @JsonIgnore
+    public boolean isSubrun() {
+        return id.contains(SUBRUNS);
+    }
+
+    WorkflowRun subrun(int index) {
+        return new WorkflowRun(state, String.format(Locale.ROOT, "%s%s%04d", id, SUBRUNS, index));
+    }
+
+    int subrunIndex() {
+        return Integer.parseInt(id.substring(id.lastIndexOf('/') + 1));
+    }
+
+    /** The execution's own run. */
+    private WorkflowRun whole() {
+        return isSubrun() ? new WorkflowRun(state, id.substring(0, id.indexOf(SUBRUNS))) : this;
+    }
+
     /** The execution's name in Step Functions. */
     String execution() {
-        return id.substring(id.indexOf('-') + 1);
+        return whole().id.substring(id.indexOf('-') + 1);
     }
 
     /** The summary, once the run has written its report. */
@@ -52,6 +76,9 @@ public record WorkflowRun(Location state, String id) {
         if (!store.files(report()).isEmpty()) {
             return BatchOwners.Status.ENDED;
         }
+        if (isSubrun()) {
+            return whole().status(store);
+        }
         return store.files(scope()).isEmpty() ? BatchOwners.Status.UNKNOWN : BatchOwners.Status.RUNNING;
     }
 
@@ -61,14 +88,25 @@ public record WorkflowRun(Location state, String id) {
     }
 
     Location scope() {
-        return file("scope.json");
+        return whole().file("scope.json");
     }
 
     /** The rules of the buckets that it writes to, as they were at its start. */
     Location buckets() {
-        return file("buckets.json");
+        return whole().file("buckets.json");
     }
 
+    /** The first position of each subrun. */
+    Location subruns() {
+        return file("subruns.json");
+    }
+
+    /** How many folders each subrun has taken. */
+    Location claims() {
+        return whole().file("claims.json");
+    }
+
+    /** That of a subrun is only its last position. */
     Location report() {
         return file("report.json");
     }
@@ -100,14 +138,31 @@ public record WorkflowRun(Location state, String id) {
         return outcomes(wave).resolve(task + ".json");
     }
 
+    /** Holds a file for each group of the wave whose step was retried. */
+    Location retried(int wave) {
+        return file(wave, RETRIED);
+    }
+
+    /** That file, for the group whose first task has this outcome. */
+    static Location retried(Location outcome) {
+        return outcome.parent().parent().resolve(RETRIED + outcome.name());
+    }
+
+    List<TaskGroup> readGroups(ObjectStore store, int wave) {
+        return List.of(read(store, tasks(wave), TaskGroup[].class));
+    }
+
     Location report(int wave) {
         return file(wave, "report.json");
     }
 
     /** Reads a file that an earlier state wrote. */
     static <T> T read(ObjectStore store, Location file, Class<T> type) {
+        return readVersioned(store, file, type).value();
+    }
+
+    static <T> Versioned<T> readVersioned(ObjectStore store, Location file, Class<T> type) {
         return store.read(file, type)
-                .map(Versioned::value)
                 .orElseThrow(() -> new SiltstoneException(
                         "Could not read " + file, "it was deleted during the run", "Start a new execution"));
     }

@@ -67,7 +67,7 @@ class AutoRunTest {
         execution.child = task -> {
             FolderTask next = task;
             while (next.progress().next() != JobProgress.Step.DONE) {
-                next = next.advance(runner(store, task.run().id()).runner());
+                next = next.advance(runner(store, task.run().id()).runner(), 1);
             }
             return next;
         };

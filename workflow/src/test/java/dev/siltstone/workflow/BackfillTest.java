@@ -57,7 +57,7 @@ class BackfillTest {
         execution.child = start -> {
             FolderTask task = start;
             while (task.progress().next() != JobProgress.Step.DONE) {
-                task = task.advance(runner(store, task.run().id(), NOW).runner());
+                task = task.advance(runner(store, task.run().id(), NOW).runner(), 1);
             }
             return task;
         };
@@ -202,7 +202,8 @@ class BackfillTest {
         FolderTask task = new FolderTask(
                 run, job(folder), Execution.at(JobProgress.Step.BACK_UP, nearlyFull), run.outcome(1, 0), null);
 
-        JobProgress ended = task.advance(runner).advance(runner).advance(runner).progress();
+        JobProgress ended =
+                task.advance(runner, 1).advance(runner, 1).advance(runner, 1).progress();
 
         assertThat(ended.next()).isEqualTo(JobProgress.Step.DONE);
         assertThat(ended.notes())

@@ -107,8 +107,8 @@ class DailyVacuumTest {
 
     @Test
     void aFailedVacuumFailsTheRunWithItsCause() {
-        execution.vacuum =
-                at -> new RunPosition(at.run(), at.wave(), null, null, new StepFailure("Sandbox.Timedout", "late"));
+        execution.vacuum = at -> new RunPosition(
+                at.run(), at.wave(), null, at.pace(), null, null, new StepFailure("Sandbox.Timedout", "late"));
 
         assertThat(execution.run("{}").failure()).contains("the vacuum", "Sandbox.Timedout (late)");
     }

@@ -3,6 +3,7 @@ package dev.siltstone.workflow;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siltstone.store.Json;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -10,14 +11,15 @@ import tools.jackson.databind.JsonNode;
 
 /** Walks the workflow's real definition, and counts what Step Functions would. */
 final class DefinitionInterpreter {
-    /** The statemachine module's tests hold this file to what the construct renders. */
-    static final JsonNode DEFINITION = Json.MAPPER.readTree(Path.of("../statemachine/definition.asl.json"));
+    /** The statemachine module's tests hold this file to what the construct renders. Tests start in a module's folder. */
+    static final JsonNode DEFINITION = Json.MAPPER.readTree(
+            Path.of(Files.exists(Path.of("statemachine")) ? "." : "..", "statemachine/definition.asl.json"));
 
     /** Scheduled, started, failed. */
     static final int EVENTS_OF_A_RETRY = 3;
 
     /** Every state is entered and exited. A Task is also scheduled, started and ended; a Map and its Map Run start and end. */
-    private static final Map<String, Integer> EVENTS =
+    static final Map<String, Integer> EVENTS =
             Map.of("Task", 5, "Map", 6, "Choice", 2, "Pass", 2, "Wait", 2, "Succeed", 2, "Fail", 1);
 
     /** The execution's own start and end. */
@@ -48,10 +50,13 @@ final class DefinitionInterpreter {
         return data;
     }
 
-    private static String choose(JsonNode choice, JsonNode data) {
+    static JsonNode at(JsonNode data, JsonNode path) {
+        return data.at(path.asString().substring(1).replace('.', '/'));
+    }
+
+    static String choose(JsonNode choice, JsonNode data) {
         for (JsonNode rule : choice.path("Choices")) {
-            JsonNode value =
-                    data.at(rule.path("Variable").asString().substring(1).replace('.', '/'));
+            JsonNode value = at(data, rule.path("Variable"));
             boolean holds = rule.has("IsPresent")
                     ? !value.isMissingNode()
                     : rule.has("StringEquals")

@@ -22,6 +22,7 @@ import dev.siltstone.testing.TestLake;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -39,6 +40,12 @@ public final class Execution {
 
     /** A child execution: it gives the task as it ended. */
     public UnaryOperator<FolderTask> child = task -> task.with(done(Totals.NONE));
+
+    /** A child execution of the state "Each subrun". */
+    Consumer<RunPosition> subrun = this::runSubrun;
+
+    /** How many child executions each wave ran at once. */
+    final List<Integer> paces = new ArrayList<>();
 
     /** What the Map fails with before it starts a child. */
     StepFailure mapFailure;
@@ -87,17 +94,13 @@ public final class Execution {
                 now,
                 STATE,
                 config.settings().toJson());
-        RunPosition position = work(new RunStarter(store, catalog, buckets, Fanout.SERIAL).start(request));
-        while (position.next() != null) {
-            position = work(
-                    new WavePlanner(store, catalog, Fanout.SERIAL, InstantSource.fixed(now), limits).next(position));
-        }
+        RunPosition position = toLastWave(work(new RunStarter(store, catalog, buckets, Fanout.SERIAL).start(request)));
         do {
             position = vacuum.apply(position);
         } while (position.failure() == null
                 && position.vacuum() != null
                 && position.vacuum().next() != null);
-        return RunSummarizer.summarize(store, position);
+        return RunSummarizer.summarize(store, Fanout.SERIAL, position);
     }
 
     List<Location> folders() {
@@ -105,6 +108,29 @@ public final class Execution {
                 .flatMap(List::stream)
                 .map(task -> task.job().folder().location())
                 .toList();
+    }
+
+    private RunPosition toLastWave(RunPosition first) {
+        RunPosition position = first;
+        while (position.next() != null) {
+            position = new WavePlanner(store, catalog, Fanout.SERIAL, InstantSource.fixed(now), limits).next(position);
+            if (position.subruns() == null) {
+                position = work(position);
+            } else {
+                for (RunPosition one : WorkflowRun.read(store, position.run().subruns(), RunPosition[].class)) {
+                    subrun.accept(one);
+                }
+            }
+        }
+        return position;
+    }
+
+    void runSubrun(RunPosition first) {
+        Subruns.recordEnd(store, toLastWave(first));
+    }
+
+    static RunPosition failing(RunPosition at, StepFailure failure) {
+        return new RunPosition(at.run(), at.wave(), at.next(), at.pace(), at.subruns(), null, failure);
     }
 
     private RunPosition work(RunPosition first) {
@@ -117,14 +143,20 @@ public final class Execution {
     }
 
     private RunPosition mapAndTally(RunPosition position) {
-        List<FolderTask> tasks = List.of(WorkflowRun.read(
-                store, Location.s3(STATE.bucket(), position.wave().key()), FolderTask[].class));
+        List<TaskGroup> children = List.of(WorkflowRun.read(
+                store, Location.s3(STATE.bucket(), position.wave().key()), TaskGroup[].class));
+        List<FolderTask> tasks = children.stream()
+                .flatMap(group -> group.tasks().stream())
+                .sorted(Comparator.comparing(task -> task.job().folder().location()))
+                .toList();
+
+        paces.add(position.pace().children());
         assertThat(tasks).hasSize(position.wave().size());
         waves.add(tasks);
         if (mapFailure == null || tasks.isEmpty()) {
             tasks.forEach(task -> child.apply(task).recordIfEnded(store));
         } else {
-            position = new RunPosition(position.run(), position.wave(), position.next(), null, mapFailure);
+            position = failing(position, mapFailure);
         }
         return new WaveCollector(store, Fanout.SERIAL, InstantSource.fixed(now)).collect(position);
     }

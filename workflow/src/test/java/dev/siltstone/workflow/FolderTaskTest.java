@@ -74,7 +74,7 @@ class FolderTaskTest {
     }
 
     private FolderTask giveUp(FolderTask task) {
-        return task.advance(runner(RUN.id()).runner());
+        return task.advance(runner(RUN.id()).runner(), 1);
     }
 
     private TestRunner runner(String owner) {

@@ -1,11 +1,12 @@
 package dev.siltstone.workflow;
 
+import static dev.siltstone.workflow.Execution.NOW;
 import static dev.siltstone.workflow.Execution.ROOT;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.siltstone.store.Download;
 import dev.siltstone.store.Encryption;
+import dev.siltstone.store.Json;
 import dev.siltstone.store.Listing;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectAccess;
@@ -13,67 +14,71 @@ import dev.siltstone.store.ObjectBody;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.StoredObject;
-import dev.siltstone.store.TextObject;
+import dev.siltstone.store.Versioned;
 import dev.siltstone.store.WriteCondition;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.lang.reflect.Array;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * A lake that computes its listings, beside a state location on disk, with a meter and a clock that requests move.
+ * A lake that computes its listings, beside a state location in memory, with a meter and a clock that requests move.
  * A day lists two files, and is charged as 2,000. Every child is taken to have stored the same outcome.
  */
 final class GeneratedLake implements ObjectStore, InstantSource {
     static final LocalDate LAST = LocalDate.of(2023, 12, 31);
 
-    private static final Duration LATENCY = Duration.ofMillis(200);
+    private static final List<String> MERGED =
+            List.of("20190101-235900000_merged-0001-2024030500000000012345678-00001.parquet");
     private static final long BYTES_A_SECOND = 20_000_000;
     private static final int PAGES_OF_A_DAY = 2;
 
     final LocalDate first;
+    Duration latency = Duration.ofMillis(200);
+    boolean mergedButLast;
     int requestsAtOnce = 32;
     long requests;
-    long bytes;
+    long reads;
+    long writes;
     long largestObject;
-    String outcome = "";
+    FolderTask outcome;
 
     private final int tables;
     private final List<String> day;
-    private final Path disk;
+    private final TreeMap<Location, Object> state = new TreeMap<>();
     private long nanos;
 
-    GeneratedLake(int tables, int years, List<String> day, Path disk) {
+    GeneratedLake(int tables, int years, List<String> day) {
         this.tables = tables;
         this.first = LAST.minusDays(years * 365L - 1);
         this.day = day;
-        this.disk = disk;
     }
 
     @Override
     public Instant instant() {
-        return Execution.NOW.plusNanos(nanos);
+        return NOW.plusNanos(nanos);
     }
 
     @Override
     public Listing page(Location prefix, Listing.Depth depth, String token) {
         if (!ROOT.contains(prefix)) {
             charge(1, prefix.text().contains("/journals/"));
-            return folders(prefix, Stream.of());
+            return new Listing(
+                    state.subMap(prefix, new Location(prefix.text() + "~")).keySet().stream()
+                            .map(file -> new StoredObject(file, 1, "1", NOW, false))
+                            .toList(),
+                    List.of(),
+                    null);
         }
         String[] path = ROOT.relativize(prefix).split("/", -1);
         int level = path.length - 1;
+        List<String> day = mergedButLast && !prefix.text().endsWith("/2023/12/31/") ? MERGED : this.day;
         charge(level == 5 && day.size() > 1 ? PAGES_OF_A_DAY : 1, level > 2);
         return switch (level) {
             case 0 -> folders(prefix, Stream.of("core_banking"));
@@ -97,27 +102,49 @@ final class GeneratedLake implements ObjectStore, InstantSource {
         };
     }
 
+    /** Values stay objects, since a million folders' JSON would take minutes. Nothing runs between a read and its write. */
     @Override
-    public Optional<TextObject> read(Location location) {
+    public <T> Optional<Versioned<T>> read(Location location, Class<T> type) {
         boolean isOutcome = location.text().contains("/outcomes/");
-        charge(1, isOutcome);
-        try {
-            return Optional.of(new TextObject(carry(isOutcome ? outcome : Files.readString(file(location))), "1"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        charge(
+                1,
+                isOutcome
+                        || (location.text().contains("/subruns/")
+                                && location.name().equals("report.json")));
+        reads++;
+        Object value = location.name().equals("waiting.json") ? state.remove(location) : state.get(location);
+        if (value == null) {
+            return isOutcome ? Optional.of(new Versioned<>(type.cast(outcome), "1")) : Optional.empty();
         }
+        carry(value);
+        return Optional.of(new Versioned<>(
+                type.cast(
+                        value instanceof List<?> list
+                                ? list.toArray((Object[]) Array.newInstance(type.getComponentType(), 0))
+                                : value),
+                "1"));
+    }
+
+    @Override
+    public Optional<String> write(Location location, Object value, WriteCondition condition) {
+        assertThat(ROOT.contains(location)).isFalse();
+        charge(1, false);
+        writes++;
+        carry(value);
+        state.put(location, value instanceof List<?> list ? List.copyOf(list) : value);
+        if (location.name().equals("report.json")) {
+            state.remove(location.parent().resolve("tasks.json"));
+        }
+        return Optional.of("1");
+    }
+
+    Object stored(Location location) {
+        return state.get(location);
     }
 
     @Override
     public Optional<String> put(Location location, ObjectBody body, WriteCondition condition, Encryption encryption) {
-        assertThat(ROOT.contains(location)).isFalse();
-        charge(1, false);
-        try {
-            Files.writeString(file(location), carry(((ObjectBody.Text) body).text()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return Optional.of("1");
+        throw new AssertionError("Planning put " + location);
     }
 
     @Override
@@ -147,22 +174,19 @@ final class GeneratedLake implements ObjectStore, InstantSource {
 
     private void charge(int count, boolean fannedOut) {
         requests += count;
-        nanos += count * LATENCY.toNanos() / (fannedOut ? requestsAtOnce : 1);
+        nanos += count * latency.toNanos() / (fannedOut ? requestsAtOnce : 1);
     }
 
-    private String carry(String text) {
-        bytes += text.length();
-        largestObject = Math.max(largestObject, text.length());
-        nanos += text.length() * 1_000_000_000L / BYTES_A_SECOND;
-        return text;
+    private void carry(Object value) {
+        long bytes = value instanceof WaveReport report
+                ? bytesOf(report.folders())
+                : value instanceof List<?> list ? bytesOf(list) : bytesOf(List.of(value));
+        largestObject = Math.max(largestObject, bytes);
+        nanos += bytes * 1_000_000_000L / BYTES_A_SECOND;
     }
 
-    /** A wave's working files take the place of those two waves before, which nothing reads again. */
-    private Path file(Location location) {
-        String key = location.key();
-        Matcher wave = Pattern.compile("waves/(\\d+)/(?!report)").matcher(key);
-        return disk.resolve(
-                URLEncoder.encode(wave.find() ? Integer.parseInt(wave.group(1)) % 2 + location.name() : key, UTF_8));
+    private static long bytesOf(List<?> alike) {
+        return alike.isEmpty() ? 0 : (long) alike.size() * Json.MAPPER.writeValueAsBytes(alike.get(0)).length;
     }
 
     private static Stream<String> upTo(int last) {

@@ -147,18 +147,22 @@ final class LooseFileRuns {
             case "List folders" -> new WavePlanner(lake, Catalog.NONE, Fanout.SERIAL, lake, wave).next(position);
             case "Tally the wave" -> new WaveCollector(lake, Fanout.SERIAL, lake).collect(position);
             case "Vacuum" -> DailyVacuum.advance(worker(position.run()), position);
-            case "Sum up" -> RunSummarizer.summarize(lake, position);
+            case "Sum up" -> RunSummarizer.summarize(lake, Fanout.SERIAL, position);
             default -> throw new AssertionError("The definition has a new state: " + state);
         };
     }
 
     private RunPosition eachFolder(RunPosition position, boolean merges) {
-        for (FolderTask task :
-                WorkflowRun.read(lake, STATE.resolve(position.wave().key()), FolderTask[].class)) {
+        for (TaskGroup group : position.run().readGroups(lake, position.wave().number())) {
             if (merges) {
-                child.run(CHILD, task, (state, data) -> step(Json.MAPPER.treeToValue(data, FolderTask.class)));
+                child.run(
+                        CHILD,
+                        group,
+                        (state, data) ->
+                                Json.MAPPER.treeToValue(data, TaskGroup.class).advance(Fanout.SERIAL, this::step));
             } else {
-                task.with(Execution.done(Totals.NONE)).recordIfEnded(lake);
+                group.tasks()
+                        .forEach(task -> task.with(Execution.done(Totals.NONE)).recordIfEnded(lake));
             }
         }
         return position;
@@ -167,7 +171,7 @@ final class LooseFileRuns {
     private FolderTask step(FolderTask task) {
         long before = lake.lists;
         FolderTask next = invoke(() -> task.advance(
-                        new BatchRunner(worker(task.run()), LooseFileRuns::merge, TestRunner.NO_CONVERTER, limits))
+                        new BatchRunner(worker(task.run()), LooseFileRuns::merge, TestRunner.NO_CONVERTER, limits), 1)
                 .recordIfEnded(lake));
         stepLists = Math.max(stepLists, lake.lists - before);
         return next;

@@ -225,10 +225,10 @@ class ParkedRunTest {
         WorkerEnvironment workerEnvironment = new WorkerEnvironment(
                 store, STATE, clock, random, Fanout.SERIAL, () -> given.run().id(), scratch, catalog);
         BatchRunner runner = new TestRunner(workerEnvironment, new LineMerger(), new BatchLimits(2, 1 << 20)).runner();
-        FolderTask task = given.advance(runner);
+        FolderTask task = given.advance(runner, 1);
         while (task.progress().next() != JobProgress.Step.DONE
                 && task.progress().next() != JobProgress.Step.WAIT) {
-            task = task.advance(runner);
+            task = task.advance(runner, 1);
         }
         return task;
     }

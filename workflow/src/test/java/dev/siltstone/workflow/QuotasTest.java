@@ -2,38 +2,30 @@ package dev.siltstone.workflow;
 
 import static dev.siltstone.workflow.Execution.NOW;
 import static dev.siltstone.workflow.Execution.ROOT;
-import static dev.siltstone.workflow.Execution.STATE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.siltstone.Fanout;
 import dev.siltstone.batch.JobProgress;
-import dev.siltstone.config.Setting;
-import dev.siltstone.config.Settings;
+import dev.siltstone.estimate.FolderSize;
 import dev.siltstone.guard.BucketRules;
 import dev.siltstone.guard.NotificationRule;
-import dev.siltstone.job.Job;
-import dev.siltstone.journal.WorkerEnvironment;
-import dev.siltstone.lake.Catalog;
 import dev.siltstone.report.Note;
 import dev.siltstone.report.NoteReason;
-import dev.siltstone.report.Totals;
 import dev.siltstone.store.Json;
 import dev.siltstone.store.Location;
 import dev.siltstone.testing.MemoryStore;
-import dev.siltstone.testing.TestSettings;
-import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** The reference backfill, and the largest that any can be, against AWS's quotas. docs/backfill.md has what this prints. */
@@ -42,76 +34,102 @@ class QuotasTest {
     private static final int HISTORY_EVENTS = 25_000;
     private static final int MAP_RUNS = 1000;
     private static final JsonNode CHILD = DefinitionInterpreter.DEFINITION.at("/States/Each folder/ItemProcessor");
-    private static final List<String> TWO_FILES = List.of("20190101-000000000.parquet", "20190101-000100000.parquet");
-    private static final Totals ONE_DAY = new Totals(1, 1, 2000, 18_000_000, 1, 2_700_000, 100_000);
 
-    /** The most that one invocation took. */
-    private record Share(long requests, long bytes, long seconds) {
-        Share max(Share other) {
-            return new Share(
-                    Math.max(requests, other.requests), Math.max(bytes, other.bytes), Math.max(seconds, other.seconds));
-        }
-    }
+    /** About what the benchmark measures for its quiet day. */
+    private static final TimedRun.Folders QUIET = new TimedRun.Folders(
+            new FolderSize(2000, 17_000_000),
+            0.02,
+            new TimedRun.StepTime(3, 2000, 2),
+            new TimedRun.StepTime(0.5, 0, 0),
+            new TimedRun.StepTime(1.3, 8, 2006));
+
+    private static final Duration LATENCY = Duration.ofMillis(20);
 
     private final DefinitionInterpreter parent = new DefinitionInterpreter();
-    private final Map<String, Share> shares = new LinkedHashMap<>();
-    private BucketRules rules = BucketRules.NONE;
-    private long children;
     private int waves;
-
-    @TempDir
-    Path disk;
 
     @Test
     void fiveYearsOf500TablesStayInsideEveryQuota() {
-        GeneratedLake lake = new GeneratedLake(500, 5, TWO_FILES, disk);
+        TimedRun.Result run = new TimedRun(new GeneratedLake(500, 5, TimedRun.TWO_FILES), QUIET, 500).backfill(500);
 
-        RunSummary summary = backfill(lake);
-
-        System.out.printf(
-                "%d waves, %d Map Runs, %d events, payloads to %d B, objects to %d B, %d requests, %s%n",
-                waves, parent.mapRuns, parent.events, parent.largestPayload, lake.largestObject, lake.requests, shares);
-        assertThat(List.of(summary.folders(), summary.merged().batches(), children))
+        System.out.println(run);
+        assertThat(List.of(run.summary().folders(), run.summary().merged().batches()))
                 .containsOnly(912_500L);
-        assertThat(summary.stopped()).isNull();
-        assertThat(summary.failure()).isNull();
-        assertThat(parent.largestPayload).isLessThan(PAYLOAD_BYTES / 100);
-        assertThat(parent.events).isLessThan(HISTORY_EVENTS / 4);
-        assertThat(parent.mapRuns).isLessThan(MAP_RUNS / 4);
-        assertThat(shares.values()).allMatch(share -> share.seconds() < 450, "half of Lambda's 15 minutes");
+        assertThat(run.summary().stopped()).isNull();
+        assertThat(run.summary().failure()).isNull();
+        assertThat(run.throttled()).isZero();
+        assertThat(run.mostFunctions()).isBetween(450, 500);
+        assertThat(run.largestPayload()).isLessThan(PAYLOAD_BYTES / 100);
+        assertThat(run.mostEvents()).isLessThan(HISTORY_EVENTS / 4);
+        assertThat(run.mostOpenMapRuns()).isLessThan(MAP_RUNS / 4);
+        assertThat(run.longestSeconds().values()).allMatch(seconds -> seconds < 450, "half of Lambda's 15 minutes");
         // Each function holds a few objects at a time, in 1,769 MB.
-        assertThat(lake.largestObject).isLessThan(10_000_000);
+        assertThat(run.largestObject()).isLessThan(10_000_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 5, 500", "3, 5, 500", "40, 1, 32", "40, 1, 160", "10, 1, 6"})
+    void thePlansDurationIsThatOfTheWalk(int tables, int years, int concurrency) {
+        double seconds = QUIET.size().seconds();
+        TimedRun.Folders asEstimated = new TimedRun.Folders(
+                QUIET.size(),
+                QUIET.listSeconds(),
+                new TimedRun.StepTime(0.6 * seconds, 2000, 2),
+                new TimedRun.StepTime(0.1 * seconds, 0, 0),
+                new TimedRun.StepTime(0.3 * seconds, 8, 2006));
+        WorkAmount table = Collections.nCopies(365 * years, WorkAmount.of(QUIET.size())).stream()
+                .reduce(WorkAmount.NONE, WorkAmount::plus);
+
+        TimedRun.Result run = TimedRun.backfill(tables, years, LATENCY, asEstimated, concurrency, 500);
+
+        assertThat((double) BackfillDuration.estimate(Collections.nCopies(tables, table), concurrency, Duration.ZERO)
+                        .toSeconds())
+                .isCloseTo(run.seconds(), withinPercentage(15));
+        assertThat(run.mostFunctions()).isLessThanOrEqualTo(concurrency);
+    }
+
+    @Test
+    void aRunSlowsDownToWhatLambdaAllowsAndLosesNoFolder() {
+        TimedRun.Result fitting = TimedRun.backfill(20, 5, LATENCY, QUIET, 40, 40);
+        TimedRun.Result greedy = TimedRun.backfill(20, 5, LATENCY, QUIET, 80, 40);
+
+        assertThat(fitting.throttled()).isZero();
+        assertThat(greedy.throttled()).isPositive();
+        assertThat(greedy.summary().failure()).isNull();
+        assertThat(greedy.summary().merged().batches()).isEqualTo(20 * 5 * 365);
+        assertThat(greedy.seconds()).isLessThan(1.5 * fitting.seconds());
     }
 
     @Test
     void aFolderThatIsDoneCostsTwoRequestsAndNoChild() {
         GeneratedLake lake = new GeneratedLake(
-                5, 5, List.of("20190101-235900000_merged-0001-2024030500000000012345678-00001.parquet"), disk);
+                5, 5, List.of("20190101-235900000_merged-0001-2024030500000000012345678-00001.parquet"));
 
-        RunSummary summary = backfill(lake);
+        TimedRun.Result run = new TimedRun(lake, QUIET, 500).backfill(4);
 
-        assertThat(summary.folders()).isEqualTo(9125);
-        assertThat(parent.mapRuns).isZero();
-        assertThat((double) lake.requests / summary.folders()).isLessThan(2.1);
+        assertThat(run.summary().folders()).isEqualTo(9125);
+        assertThat(run.mostOpenMapRuns()).isZero();
+        assertThat((double) lake.requests / run.summary().folders()).isLessThan(2.1);
     }
 
     @Test
     void twentyYearsOfATableWhoseFoldersTheGuardsMustListStayInsideLambdasTime() {
-        GeneratedLake lake = new GeneratedLake(2, 20, TWO_FILES, disk);
+        GeneratedLake lake = new GeneratedLake(2, 20, TimedRun.TWO_FILES);
         lake.requestsAtOnce = 8;
-        rules = new BucketRules(
+        TimedRun walk = new TimedRun(lake, QUIET, 500);
+        walk.rules = new BucketRules(
                 List.of(new NotificationRule("of CSV files", "", ".csv", true, true)),
                 List.of(),
                 List.of(),
                 false,
                 Map.of());
 
-        RunSummary summary = backfill(lake);
+        TimedRun.Result run = walk.backfill(4);
 
-        assertThat(summary.merged().batches()).isEqualTo(2 * 20 * 365);
+        assertThat(run.summary().merged().batches()).isEqualTo(2 * 20 * 365);
         // Without the guards it is six requests for a folder.
-        assertThat(lake.requests).isGreaterThan(8 * summary.folders());
-        assertThat(shares.values()).allMatch(share -> share.seconds() < 900);
+        assertThat(lake.requests).isGreaterThan(8 * run.summary().folders());
+        assertThat(run.longestSeconds().values()).allMatch(seconds -> seconds < 900);
     }
 
     @Test
@@ -128,7 +146,7 @@ class QuotasTest {
     }
 
     @Test
-    void fiveYearsOf500TablesFitWithTwoWaitsInEveryWave() {
+    void fiveYearsOf500TablesFitOneHistoryWithTwoWaitsInEveryWave() {
         walk(3 * 229, wave -> wave % 3 != 1);
 
         assertThat(waves).isLessThan(WavePlanner.Limits.DEFAULT.waves());
@@ -162,7 +180,7 @@ class QuotasTest {
         DefinitionInterpreter child = new DefinitionInterpreter();
         int steps = 3 * FolderTask.MOST_BATCHES;
         AtomicInteger done = new AtomicInteger();
-        Function<JobProgress.Step, Object> task = step -> Map.of("progress", Map.of("next", step));
+        Function<JobProgress.Step, Object> task = step -> Map.of("next", step);
 
         JsonNode result = child.run(
                 CHILD,
@@ -208,54 +226,5 @@ class QuotasTest {
         };
 
         assertThat(execution.run("{}").failure()).hasSizeBetween(20_000, 32_768);
-    }
-
-    private RunSummary backfill(GeneratedLake lake) {
-        WorkflowRun any = WorkflowRun.of(STATE, "backfill-2024-03-06-01234567", NOW);
-        Job job = Execution.job(
-                "core_banking/loan_payments_1000",
-                ROOT.resolve("core_banking/loan_payments_1000/2019/01/01/"),
-                TestSettings.table());
-        lake.outcome = Json.MAPPER.writeValueAsString(
-                new FolderTask(any, job, Execution.done(ONE_DAY), any.outcome(1, 0), null));
-        Object input = Map.of("from", lake.first.toString(), "to", GeneratedLake.LAST.toString());
-        JsonNode output = parent.run(DefinitionInterpreter.DEFINITION, input, (state, data) -> {
-            Share before = new Share(lake.requests, lake.bytes, lake.instant().getEpochSecond());
-            Object result = perform(state, data, lake);
-            shares.merge(
-                    state,
-                    new Share(
-                            lake.requests - before.requests(),
-                            lake.bytes - before.bytes(),
-                            lake.instant().getEpochSecond() - before.seconds()),
-                    Share::max);
-            return result;
-        });
-        return Json.MAPPER.treeToValue(output, RunSummary.class);
-    }
-
-    private Object perform(String state, JsonNode data, GeneratedLake lake) {
-        if (state.equals("Start")) {
-            String settings = Settings.DEFAULT.with(Setting.ROOT, ROOT.text()).toJson();
-            return new RunStarter(lake, Catalog.NONE, bucket -> rules, Fanout.SERIAL)
-                    .start(new RunStarter.Request(data, "backfill-2024-03-06-01234567", NOW, STATE, settings));
-        }
-        RunPosition position = Json.MAPPER.treeToValue(data, RunPosition.class);
-        waves = position.wave().number();
-        return switch (state) {
-            case "List folders" ->
-                new WavePlanner(lake, Catalog.NONE, Fanout.SERIAL, lake, WavePlanner.Limits.DEFAULT).next(position);
-            case "Each folder" -> {
-                children += position.wave().size();
-                yield position;
-            }
-            case "Tally the wave" -> new WaveCollector(lake, Fanout.SERIAL, lake).collect(position);
-            case "Vacuum" ->
-                DailyVacuum.advance(
-                        new WorkerEnvironment(lake, STATE, lake, new Random(1), Fanout.SERIAL, () -> "run", disk),
-                        position);
-            case "Sum up" -> RunSummarizer.summarize(lake, position);
-            default -> throw new AssertionError("The definition has a new state: " + state);
-        };
     }
 }

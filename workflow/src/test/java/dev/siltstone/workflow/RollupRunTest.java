@@ -72,7 +72,7 @@ class RollupRunTest {
         execution.child = task -> {
             FolderTask next = task;
             while (next.progress().next() != JobProgress.Step.DONE) {
-                next = next.advance(runner(store, task.run().id()).runner());
+                next = next.advance(runner(store, task.run().id()).runner(), 1);
             }
             return next;
         };

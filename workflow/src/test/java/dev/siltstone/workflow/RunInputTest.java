@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunInputTest {
     @Test
     void anEmptyObjectIsTheDailyRun() {
-        assertThat(read("{}")).isEqualTo(new RunInput(Selection.DAILY, false, false, false, null, null, null, null));
+        assertThat(read("{}"))
+                .isEqualTo(new RunInput(Selection.DAILY, false, false, false, null, null, null, null, null));
     }
 
     @ParameterizedTest
@@ -29,7 +30,7 @@ class RunInputTest {
         Selection range = new Selection(
                 List.of("loans/*"), null, LocalDate.of(2024, 1, 1), LocalDate.of(2024, 3, 31), false, false);
 
-        assertThat(read(json)).isEqualTo(new RunInput(range, true, false, false, null, null, null, null));
+        assertThat(read(json)).isEqualTo(new RunInput(range, true, false, false, null, null, null, null, null));
     }
 
     @ParameterizedTest

@@ -108,7 +108,7 @@ public final class RedirectResolver {
 
     /** A crawler may lag the folders, which is no cause for alarm until one of them has files to merge. */
     private SearchResult<Partition> refusedIfDue(BatchJob job, String why, Instant now) {
-        FolderPlan plan = new JobPreview(store, config.state(), null).untilWork(job, now);
+        FolderPlan plan = new JobPreview(store, config.state(), null).untilWork(job, now, 0);
         return SearchResult.none(
                 plan.mergeFiles() == 0
                         ? plan.notes()

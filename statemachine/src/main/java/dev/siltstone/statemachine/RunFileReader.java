@@ -8,14 +8,14 @@ import software.amazon.awscdk.services.stepfunctions.JsonPath;
 import software.amazon.awscdk.services.stepfunctions.S3FileItemReaderProps;
 import software.amazon.awscdk.services.stepfunctions.S3JsonItemReader;
 
-/** Reads a wave's tasks. The CDK's own reader would let the state machine read the whole bucket, backups and all. */
-final class WaveReader extends S3JsonItemReader {
+/** Reads a Map's items from a run's file. The CDK's own reader would let the state machine read the whole bucket, backups and all. */
+final class RunFileReader extends S3JsonItemReader {
     private final List<String> runs;
 
-    WaveReader(WorkflowProps props) {
+    RunFileReader(WorkflowProps props, String keyPath) {
         super(S3FileItemReaderProps.builder()
                 .bucket(props.stateBucket())
-                .key(JsonPath.stringAt("$.wave.key"))
+                .key(JsonPath.stringAt(keyPath))
                 .build());
         runs = SelftestFolder.alsoInScratch(WorkflowRun.FOLDER + "*")
                 .map(pattern -> props.stateBucket().arnForObjects(PolicyText.literal(props.statePrefix()) + pattern))
