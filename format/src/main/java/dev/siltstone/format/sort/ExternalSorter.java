@@ -8,6 +8,9 @@ import dev.siltstone.format.schema.Schema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.IORunnable;
@@ -79,10 +82,12 @@ final class ExternalSorter {
         List<Integer> indexes = IntStream.range(0, cells.size()).boxed().toList();
         if (indexes.stream().allMatch(index -> spill.memory(index) <= memory * 2 / 5)) {
             // Two cells fit in memory, so the next is sorted while this one is written.
-            fanout.atMost(2).inOrder(indexes, index -> sortInMemory(spill.read(index), cells.get(index)), write -> {
-                Uncheck.run(write);
-                return true;
-            });
+            Queue<RowBuffer> spareBuffers = new ConcurrentLinkedQueue<>();
+            fanout.atMost(2)
+                    .inOrder(indexes, index -> sortInMemory(spill, index, cells.get(index), spareBuffers), write -> {
+                        Uncheck.run(write);
+                        return true;
+                    });
         } else {
             for (int index : indexes) {
                 sort(spill.partition(index, blockMemory()), cells.get(index), seenBefore -> {});
@@ -108,6 +113,17 @@ final class ExternalSorter {
             sortInMemory(rows, cell).run();
         }
         return 0;
+    }
+
+    private IORunnable sortInMemory(SpillFile spill, int partition, CurveCell cell, Queue<RowBuffer> spareBuffers) {
+        RowBuffer rows = Objects.requireNonNullElseGet(spareBuffers.poll(), () -> new RowBuffer(schema));
+        spill.read(partition, rows);
+        IORunnable write = sortInMemory(rows, cell);
+        return () -> {
+            write.run();
+            rows.dropRows();
+            spareBuffers.add(rows);
+        };
     }
 
     /** Returns the step that writes the sorted rows. */

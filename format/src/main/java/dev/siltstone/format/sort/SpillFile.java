@@ -21,6 +21,9 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.apache.commons.io.function.Uncheck;
@@ -51,6 +54,9 @@ final class SpillFile implements AutoCloseable {
     private final long stepBytes;
     private final AtomicLong length = new AtomicLong();
     private final List<Block> blocks = new ArrayList<>();
+
+    /** One for each thread that writes. Arrays this large are slow to allocate. */
+    private final Queue<Bytes> spareBuffers = new ConcurrentLinkedQueue<>();
 
     /** A column's pieces lie end to end. */
     private static final class Pieces {
@@ -100,19 +106,14 @@ final class SpillFile implements AutoCloseable {
         return blocks.stream().mapToLong(block -> block.memory(partition)).sum();
     }
 
-    RowBuffer read(int partition) {
-        RowStream stream = partition(partition, Long.MAX_VALUE).reader().apply(schema);
-        stream.readBatch();
-        return stream.buffer();
+    /** Reads the whole partition into an empty buffer. */
+    void read(int partition, RowBuffer into) {
+        new Reader(into, partition, Long.MAX_VALUE).readBatch();
     }
 
     /** The partition is read in batches of about this many bytes. */
     UnsortedRows partition(int partition, long batchBytes) {
-        List<Block> own =
-                blocks.stream().filter(block -> block.rows.get(partition) > 0).toList();
-        return new UnsortedRows(
-                rows(partition),
-                columns -> new Reader(new RowBuffer(columns), partition, new ArrayDeque<>(own), batchBytes));
+        return new UnsortedRows(rows(partition), columns -> new Reader(new RowBuffer(columns), partition, batchBytes));
     }
 
     @Override
@@ -126,8 +127,8 @@ final class SpillFile implements AutoCloseable {
         ColumnBuffer piece = new ColumnBuffer(column.column.leaf);
         long step = length.get() / stepBytes;
         pieces.isCompressed = step > 0;
-        Bytes stored = new Bytes();
-        stored.reserve(Math.toIntExact(column.column.size() + 3L * SIZES * starts.length));
+        Bytes stored = Objects.requireNonNullElseGet(spareBuffers.poll(), Bytes::new);
+        stored.size = 0;
         try (ZstdCompressCtx zstd = new ZstdCompressCtx().setLevel(step > 1 ? STRONG_LEVEL : FAST_LEVEL)) {
             for (int partition = 0; partition < starts.length - 1; partition++) {
                 column.copy(order, starts[partition], starts[partition + 1], piece);
@@ -150,6 +151,7 @@ final class SpillFile implements AutoCloseable {
             }
         }
         pieces.start = Uncheck.apply(this::append, stored);
+        spareBuffers.add(stored);
         return pieces;
     }
 
@@ -187,10 +189,12 @@ final class SpillFile implements AutoCloseable {
         private final Deque<Block> waiting;
         private final long batchBytes;
 
-        Reader(RowBuffer buffer, int partition, Deque<Block> waiting, long batchBytes) {
+        Reader(RowBuffer buffer, int partition, long batchBytes) {
+            spareBuffers.clear();
             this.buffer = buffer;
             this.partition = partition;
-            this.waiting = waiting;
+            waiting = new ArrayDeque<>(blocks);
+            waiting.removeIf(block -> block.rows.get(partition) == 0);
             this.batchBytes = batchBytes;
         }
 
@@ -212,7 +216,11 @@ final class SpillFile implements AutoCloseable {
         }
 
         private void read(List<Block> next, ColumnBuffer column) {
-            column.values.reserve(plainBytes(next, column));
+            int bytes = plainBytes(next, column);
+            if (bytes > column.values.array.length - column.values.size) {
+                // The buffer may be used again, for a slightly larger partition.
+                column.values.reserve(bytes + bytes / 16);
+            }
             Bytes stored = new Bytes();
             try (ZstdDecompressCtx zstd = new ZstdDecompressCtx()) {
                 for (Block block : next) {
