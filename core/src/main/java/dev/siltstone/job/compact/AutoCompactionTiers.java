@@ -41,6 +41,19 @@ public final class AutoCompactionTiers {
                 : plan;
     }
 
+    /** Whether the listing of an open folder shows, without its journals, that a pass has nothing to do there. */
+    public static boolean hasTooFew(List<StoredObject> files, TableConfig settings, Instant runStart) {
+        Instant ageLimit = settings.minAge().isZero() ? Instant.MAX : runStart.minus(settings.minAge());
+        return files.stream().noneMatch(file -> FileNames.isLockOrFence(file.name()))
+                && count(files, 1) < FIRST_GENERATION_FILES
+                && count(
+                                files.stream()
+                                        .filter(file -> !file.modified().isAfter(ageLimit))
+                                        .toList(),
+                                0)
+                        < settings.autoFiles();
+    }
+
     /** DMS's files become the first generation, and that the second. The third is left to the daily run. */
     private static MergePlan ofOpenDay(MergePlan plan, int threshold) {
         List<MergePlan.FileGroup> second = due(
@@ -57,8 +70,25 @@ public final class AutoCompactionTiers {
                         .toList(),
                 0,
                 threshold);
-        return plan.keeping(Stream.concat(first.stream(), second.stream())
+        // What would become the tenth output joins the other nine at once, which saves a batch and a swap.
+        List<MergePlan.FileGroup> both = groupsOf(plan.groups(), file -> generation(file) <= 1 && !taken.contains(file))
+                .filter(group -> count(group.files(), 1) >= FIRST_GENERATION_FILES - 1
+                        && first.stream().anyMatch(part -> holds(group, part)))
+                .toList();
+        return plan.keeping(Stream.of(
+                        first.stream().filter(part -> both.stream().noneMatch(group -> holds(group, part))),
+                        second.stream(),
+                        both.stream())
+                .flatMap(groups -> groups)
                 .sorted(Comparator.comparing(group -> group.files().get(0).name(), Location.NAME_ORDER)));
+    }
+
+    private static boolean holds(MergePlan.FileGroup group, MergePlan.FileGroup part) {
+        return group.files().contains(part.files().get(0));
+    }
+
+    private static long count(List<StoredObject> files, int generation) {
+        return files.stream().filter(file -> generation(file) == generation).count();
     }
 
     /** Takes in the late files that lie between outputs, each of which would otherwise keep two of them apart. */
@@ -73,9 +103,7 @@ public final class AutoCompactionTiers {
 
     /** The first groups, while enough files of the generation wait. Each batch plans afresh, so the work stops there too. */
     private static List<MergePlan.FileGroup> due(List<MergePlan.FileGroup> groups, int generation, int threshold) {
-        ToLongFunction<MergePlan.FileGroup> count = group -> group.files().stream()
-                .filter(file -> generation(file) == generation)
-                .count();
+        ToLongFunction<MergePlan.FileGroup> count = group -> count(group.files(), generation);
         long waiting = groups.stream().mapToLong(count).sum();
         int taken = 0;
         while (taken < groups.size() && waiting >= threshold) {

@@ -120,6 +120,20 @@ class AutoCompactionTest {
     }
 
     @Test
+    void theFilesOfTheTenthOutputJoinTheOtherNineInOneBatch() {
+        gather(0, 9);
+        for (int file = 0; file < 4; file++) {
+            lake.write(name(900 + file), "A");
+        }
+        assertThat(lake.compact(AUTO).totals().batches()).isZero();
+
+        lake.write(name(904), "A");
+
+        assertThat(lake.compact(AUTO).totals().batches()).isOne();
+        assertThat(generations()).containsExactly(2);
+    }
+
+    @Test
     void aLateFileBetweenOutputsGoesWithThem() {
         gather(0, 9);
         lake.write(name(350), "A");
