@@ -95,7 +95,7 @@ final class LambdaFunctions {
                         builder -> builder.environment(Map.of("JAVA_TOOL_OPTIONS", HEAVY_OPTIONS))),
                 light("RecordFailure", "RecordFailure", policies.report()),
                 light("Tally", "CollectWave", policies.report()),
-                light("Vacuum", "Vacuum", policies.vacuum()),
+                light("Vacuum", "Vacuum", policies.dailyVacuum()),
                 light("SumUp", "SummarizeRun", policies.sumUp()));
     }
 

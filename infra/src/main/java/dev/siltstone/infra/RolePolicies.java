@@ -148,6 +148,11 @@ record RolePolicies(
                 state.keys(stateKeys, DECRYPT));
     }
 
+    /** The workflow's vacuum also deletes the files of old passes, and of no other run. */
+    List<PolicyStatement> dailyVacuum() {
+        return join(vacuum(), List.of(state.objects(List.of(WorkflowRun.PASSES + "*"), DELETE)));
+    }
+
     /** For the state machine, which reads each wave's tasks itself. */
     List<PolicyStatement> workflow() {
         return state.keys(stateKeys, DECRYPT);

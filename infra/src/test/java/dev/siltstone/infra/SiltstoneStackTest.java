@@ -182,11 +182,12 @@ class SiltstoneStackTest {
         assertThat(resources(template, "AWS::S3::Bucket")).isEmpty();
         assertThat(template.at("/Outputs/StateLocation/Value").asString()).isEqualTo("s3://ours/siltstone/");
         assertThat(writable(template, "ours").values().stream().flatMap(Set::stream))
-                .allMatch(keys -> keys.matches("siltstone/(_hidden-siltstone-selftest-\\*/)?[a-z]+/\\*"));
+                .allMatch(keys -> keys.matches("siltstone/(_hidden-siltstone-selftest-\\*/)?[a-z]+/(auto/)?\\*"));
         assertThat(writable(template, "ours").get("Vacuum"))
                 .containsOnly(
                         "siltstone/backups/*",
                         "siltstone/staging/*",
+                        "siltstone/runs/auto/*",
                         "siltstone/_hidden-siltstone-selftest-*/backups/*",
                         "siltstone/_hidden-siltstone-selftest-*/staging/*");
     }
@@ -196,6 +197,8 @@ class SiltstoneStackTest {
         "DeleteObject, journals/, ''",
         "PutObject,    journals/, BackUp Merge Swap",
         "DeleteObject, backups/,  BackUp Swap Vacuum",
+        "DeleteObject, runs/,     ''",
+        "DeleteObject, runs/auto/, Vacuum",
         "PutObject,    backups/,  BackUp",
         "GetObject,    backups/,  BackUp Merge Swap Vacuum",
         "PutObject,    staging/,  Merge"

@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Vacuums at the end of a daily run, if the settings say how long backups are kept. Any other run passes through. */
+/**
+ * Vacuums at the end of a daily run, if the settings say how long backups are kept. Whatever they say, that run and each
+ * pass of auto-compaction delete the files of old passes. Any other run passes through.
+ */
 public final class DailyVacuum {
     /** No page is begun after this much of a function's 15 minutes. */
     private static final Duration TIME = Duration.ofMinutes(8);
@@ -54,6 +57,16 @@ public final class DailyVacuum {
     /** Continues from the position, by one page at least. */
     public static RunPosition advance(WorkerEnvironment environment, RunPosition position) {
         RunScope scope = WorkflowRun.read(environment.store(), position.run().scope(), RunScope.class);
+        RunPosition next = vacuum(environment, position, scope);
+        Progress progress = next.vacuum();
+        // It comes last, so that its failure keeps no backup from being vacuumed.
+        if (scope.input().isRoutine() && !scope.input().dryRun() && (progress == null || progress.next() == null)) {
+            PassExpiry.deleteOld(environment, position.run());
+        }
+        return next;
+    }
+
+    private static RunPosition vacuum(WorkerEnvironment environment, RunPosition position, RunScope scope) {
         LakeConfig config = scope.config();
         Optional<Duration> retain = config.retain();
         if (retain.isEmpty()

@@ -90,7 +90,10 @@ public final class RunStarter {
                 ? sorted
                 : Stream.concat(plain.stream(), requireNonNull(byLanding.get(true)).stream())
                         .toList();
-        WorkflowRun run = WorkflowRun.of(config.state().orElseThrow(), request.execution(), request.startTime());
+        Location state = config.state().orElseThrow();
+        WorkflowRun run = input.selection().auto()
+                ? WorkflowRun.ofPass(state, request.execution(), request.startTime())
+                : WorkflowRun.of(state, request.execution(), request.startTime());
         store.write(
                 run.scope(), new RunScope(input, now, config.settings().toJson(), tables, split), WriteCondition.NONE);
 

@@ -148,16 +148,20 @@ public final class WavePlanner {
         UnaryOperator<SearchResult<Job>> screen = jobs -> guards.screen(jobs, clock.instant());
         JobFinder finder =
                 new JobFinder(store, catalog, config, requests, scope.input().request(scope.now()));
+        IdleTableCheck idle = new IdleTableCheck(store, run, scope);
         AtomicInteger next = new AtomicInteger(first);
         if (queue.jobs().size() < folders) {
             requests.atMost(tablesAtOnce(scope.input()))
                     .inOrder(
                             scope.tables().subList(first, scope.tables().size()),
-                            table -> PendingJobQueue.judgeFirst(
-                                    finder.jobs(table)
-                                            .filter(job -> !scope.input()
-                                                    .startsAfter(job.folder().location())),
-                                    screen),
+                            table -> idle.isIdle(table)
+                                    ? SearchResult.<PendingJob>none(List.of())
+                                    : PendingJobQueue.judgeFirst(
+                                            finder.jobs(table)
+                                                    .filter(job -> !scope.input()
+                                                            .startsAfter(
+                                                                    job.folder().location())),
+                                            screen),
                             found -> {
                                 next.incrementAndGet();
                                 queue.add(found.items());

@@ -5,12 +5,16 @@ import dev.siltstone.SiltstoneException;
 import dev.siltstone.journal.BatchOwners;
 import dev.siltstone.journal.OwnerLiveness;
 import dev.siltstone.lake.SelftestFolder;
+import dev.siltstone.store.Listing;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.Versioned;
+import java.text.ParsePosition;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,6 +23,9 @@ import java.util.Optional;
 public record WorkflowRun(Location state, String id) {
     /** The folder of the state location that holds every run's files. */
     public static final String FOLDER = "runs/";
+
+    /** The part of it that holds auto-compaction's passes, which expire. */
+    public static final String PASSES = FOLDER + "auto/";
 
     /** No execution's name has a slash. */
     private static final String SUBRUNS = "/subruns/";
@@ -31,6 +38,33 @@ public record WorkflowRun(Location state, String id) {
     /** The run of an execution, whose name alone can be used again after 90 days. */
     public static WorkflowRun of(Location state, String execution, Instant startTime) {
         return new WorkflowRun(state, STAMP.format(startTime) + "-" + execution);
+    }
+
+    /** The same for a pass of auto-compaction. */
+    static WorkflowRun ofPass(Location state, String execution, Instant startTime) {
+        return inFolder(state, state.resolve(PASSES + of(state, execution, startTime).id + "/"));
+    }
+
+    /** When the run of a folder started. Empty if the folder is not named like a run's. */
+    static Optional<Instant> startOf(Location folder) {
+        try {
+            return Optional.of(Instant.from(STAMP.parse(folder.name(), new ParsePosition(0))));
+        } catch (DateTimeException notARun) {
+            return Optional.empty();
+        }
+    }
+
+    /** The last pass that started after a time, and before this one. */
+    Optional<WorkflowRun> passBefore(ObjectStore store, Instant since) {
+        return store.pages(state.resolve(PASSES), Listing.after(STAMP.format(since)))
+                .flatMap(page -> page.folders().stream())
+                .filter(folder -> folder.compareTo(file("")) < 0)
+                .max(Comparator.naturalOrder())
+                .map(folder -> inFolder(state, folder));
+    }
+
+    private static WorkflowRun inFolder(Location state, Location folder) {
+        return new WorkflowRun(state, state.resolve(FOLDER).relativize(folder.parent()) + folder.name());
     }
 
     /** Whether it works in a selftest's scratch folders, and so must not show in any alarm. */

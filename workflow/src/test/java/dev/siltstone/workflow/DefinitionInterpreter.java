@@ -25,6 +25,7 @@ final class DefinitionInterpreter {
     /** The execution's own start and end. */
     int events = 2;
 
+    int states;
     int mapRuns;
     int largestPayload;
 
@@ -35,6 +36,7 @@ final class DefinitionInterpreter {
         while (!name.isEmpty()) {
             JsonNode state = machine.path("States").path(name);
             String type = state.path("Type").asString();
+            states++;
             events += EVENTS.get(type);
             mapRuns += type.equals("Map") ? 1 : 0;
             if (type.equals("Task") || type.equals("Map")) {
