@@ -15,11 +15,13 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  */
 final class S3ProtectionProbe {
     private final S3Client client;
+    private final BucketsWithoutAcls withoutAcls;
     private @Nullable Boolean hidesTagCount;
     private @Nullable Boolean hasAcls;
     private @Nullable Boolean hasObjectLock;
 
-    S3ProtectionProbe(S3Client client) {
+    S3ProtectionProbe(S3Client client, BucketsWithoutAcls withoutAcls) {
+        this.withoutAcls = withoutAcls;
         this.client = client;
     }
 
@@ -34,7 +36,8 @@ final class S3ProtectionProbe {
 
     synchronized boolean hasAcls(Location object) {
         if (hasAcls == null) {
-            hasAcls = S3Call.READ_GRANTS.run(object, () -> readHasAcls(object));
+            hasAcls =
+                    !withoutAcls.contains(object.bucket()) && S3Call.READ_GRANTS.run(object, () -> readHasAcls(object));
         }
         return hasAcls;
     }
@@ -52,7 +55,11 @@ final class S3ProtectionProbe {
         try {
             OwnershipControls controls = client.getBucketOwnershipControls(request -> request.bucket(object.bucket()))
                     .ownershipControls();
-            return controls == null || !S3BucketDefaults.turnAclsOff(controls);
+            boolean off = controls != null && S3BucketDefaults.turnAclsOff(controls);
+            if (off) {
+                withoutAcls.add(object.bucket());
+            }
+            return !off;
         } catch (S3Exception e) {
             if (S3Call.isUnsupported(e)) {
                 return S3Access.grants(client, object)

@@ -27,6 +27,7 @@ final class S3Protections {
 
     private final S3Client client;
     private final Map<Location, Cached> folders = new ConcurrentHashMap<>();
+    private final BucketsWithoutAcls withoutAcls = new BucketsWithoutAcls();
 
     S3Protections(S3Client client) {
         this.client = client;
@@ -70,7 +71,8 @@ final class S3Protections {
         if (cached == null || cached.isOld()) {
             folders.values().removeIf(Cached::isOld);
             cached = folders.computeIfAbsent(
-                    object.parent(), folder -> new Cached(new S3ProtectionProbe(client), System.nanoTime()));
+                    object.parent(),
+                    folder -> new Cached(new S3ProtectionProbe(client, withoutAcls), System.nanoTime()));
         }
         return cached.probe();
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -216,16 +217,18 @@ class PlanEstimateTest {
     /** Gives the plan's total, once the run has borne it out. */
     private static JsonNode planAndCompact(Shell shell, String arguments) {
         Map<String, Long> counted = new ConcurrentHashMap<>();
+        AtomicBoolean hasBackup = new AtomicBoolean();
         shell.around = store -> new InterceptedStore(store, (verb, location, call) -> {
             String name = switch (verb) {
                 case OPEN, ACCESS -> "get";
                 case DELETE_ALL -> "delete";
                 default -> verb.name().toLowerCase(Locale.ROOT);
             };
-            // A local file's mode costs no request. The S3 store adds two to each backup, which this fake does not.
+            // A local file's mode costs no request. The S3 store adds one to each backup and one to the run, which this
+            // fake does not.
             counted.merge(name, verb != Verb.ACCESS ? 1L : location.isRemote() ? 2L : 0L, Long::sum);
             if (verb == Verb.PUT && location.name().endsWith(".tar.zst")) {
-                counted.merge("get", 2L, Long::sum);
+                counted.merge("get", hasBackup.getAndSet(true) ? 1L : 2L, Long::sum);
             }
             return call.get();
         });

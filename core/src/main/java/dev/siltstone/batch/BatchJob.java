@@ -41,6 +41,11 @@ public interface BatchJob {
         return 0;
     }
 
+    /** Whether a plan whose batch takes all of its files has seen all that the job has to do. */
+    default boolean plansWholeFolder() {
+        return false;
+    }
+
     /** Whether it only reads its own folder. */
     default boolean keepsInputs() {
         return false;

@@ -56,6 +56,16 @@ public record BatchPlan(
         return !plan.groups().isEmpty() || !staleCopies.isEmpty();
     }
 
+    boolean showsFence() {
+        return locks.stream().anyMatch(lock -> FileNames.isFence(lock.name()));
+    }
+
+    int filesBesideLock() {
+        return (int) files.stream()
+                .filter(file -> !file.name().equals(FileNames.LOCK))
+                .count();
+    }
+
     /** The checksum files of a group. They sort first in their folder, so a listing from its start shows if there are any. */
     List<StoredObject> checksumFilesOf(MergePlan.FileGroup group, ObjectStore store) {
         if (intent.keepsInputs()) {

@@ -9,6 +9,7 @@ import dev.siltstone.commit.BatchCleanup;
 import dev.siltstone.commit.BatchOpener;
 import dev.siltstone.commit.Committer;
 import dev.siltstone.commit.OutputStaging;
+import dev.siltstone.commit.ProvenStores;
 import dev.siltstone.commit.RewriteOutput;
 import dev.siltstone.format.merge.Merger;
 import dev.siltstone.journal.Batch;
@@ -29,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +49,20 @@ public final class BatchRunner {
     private final RowConverter converter;
     private final BatchLimits limits;
     private final JournalReader journals;
+    private final ProvenStores proven;
 
     public BatchRunner(WorkerEnvironment environment, Merger merger, RowConverter converter, BatchLimits limits) {
+        this(environment, merger, converter, limits, new ProvenStores());
+    }
+
+    /** For a process that makes many runners on one store. */
+    public BatchRunner(
+            WorkerEnvironment environment,
+            Merger merger,
+            RowConverter converter,
+            BatchLimits limits,
+            ProvenStores proven) {
+        this.proven = proven;
         this.environment = environment;
         this.merger = merger;
         this.converter = converter;
@@ -139,7 +154,18 @@ public final class BatchRunner {
 
     private JobProgress backUp(JournalWriter writer, BatchJob job, JobProgress before) {
         List<SeenPlan> seen = new ArrayList<>();
-        BatchPlanner planner = planner(job, before);
+        BatchPlanner planner = planner(job, before, journals);
+        Optional<BatchIntent> known = before.previewed() ? planner.knownIntent() : Optional.empty();
+        if (known.isPresent()) {
+            // If the preview is out of date, the next step plans before it claims.
+            return open(
+                    writer,
+                    job,
+                    before,
+                    known.get(),
+                    List.of(),
+                    abandoned -> before.then(JobProgress.Step.BACK_UP, null));
+        }
         BatchPlan plan = firstPlan(planner, BatchPlan::hasWork, seen).orElse(null);
         if (plan == null) {
             return before.done(notesOf(seen));
@@ -151,24 +177,45 @@ public final class BatchRunner {
             return handleLock(writer, job, progress, plan.locks().get(0));
         }
         planner.checkSettings(plan);
-        Batch batch = new BatchOpener(writer)
-                .open(plan.intent(), plan.journals(), claimed -> backUp(writer, planner(job, progress), claimed));
-        if (batch.phase() != BatchPhase.ABANDONED) {
-            return progress.then(JobProgress.Step.MERGE, batch.location());
-        }
-        return journals.uncommitted(journals.of(plan.intent().journalFolder()))
-                .map(unfinished -> progress.then(JobProgress.Step.SWAP, unfinished.location()))
-                .orElseGet(() -> retry(job, progress, batch.journal().why().orElseThrow()));
+        return open(
+                writer,
+                job,
+                progress,
+                plan.intent(),
+                plan.journals(),
+                abandoned -> journals.uncommitted(journals.of(plan.intent().journalFolder()))
+                        .map(unfinished -> progress.then(JobProgress.Step.SWAP, unfinished.location()))
+                        .orElseGet(() ->
+                                retry(job, progress, abandoned.journal().why().orElseThrow())));
     }
 
-    /** Plans again, now that no other batch can change the folder, and backs up what that gives. */
-    private static Batch backUp(JournalWriter writer, BatchPlanner planner, Batch claimed) {
-        BatchPlan plan = firstPlan(
-                        planner, next -> next.intent().equals(claimed.intent()) && next.hasFiles(), new ArrayList<>())
-                .orElse(null);
-        if (plan == null) {
-            return writer.abandon(claimed, "the folder changed before it was locked");
-        }
+    /** Claims the folders, plans again now that no other batch can change them, and backs up what that gives. */
+    private JobProgress open(
+            JournalWriter writer,
+            BatchJob job,
+            JobProgress progress,
+            BatchIntent intent,
+            List<Location> earlier,
+            Function<Batch, JobProgress> ifAbandoned) {
+        AtomicInteger wholeFolder = new AtomicInteger();
+        Batch batch = new BatchOpener(writer, journals, proven).open(intent, earlier, (claimed, locked) -> {
+            BatchPlanner planner = planner(job, progress, locked);
+            BatchPlan plan = firstPlan(
+                            planner, next -> next.intent().equals(intent) && next.hasFiles(), new ArrayList<>())
+                    .filter(found -> !progress.previewed() || !found.showsFence())
+                    .orElse(null);
+            if (plan == null) {
+                return writer.abandon(claimed, "the folder changed before it was locked");
+            }
+            wholeFolder.set(job.plansWholeFolder() ? plan.filesBesideLock() : 0);
+            return backUp(writer, plan, claimed);
+        });
+        return batch.phase() == BatchPhase.ABANDONED
+                ? ifAbandoned.apply(batch)
+                : progress.merging(batch.location(), wholeFolder.get());
+    }
+
+    private static Batch backUp(JournalWriter writer, BatchPlan plan, Batch claimed) {
         MergeHints hints = plan.plan().hints();
         return plan.plan()
                 .nextBatch(plan.limits())
@@ -241,17 +288,26 @@ public final class BatchRunner {
         // Planning here saves the workflow a Lambda for each folder.
         List<SeenPlan> seen = new ArrayList<>();
         return !after.last()
-                        && firstPlan(planner(job, after), BatchPlan::hasWork, seen)
+                        && !leavesOneFile(batch, progress)
+                        && firstPlan(planner(job, after, journals), BatchPlan::hasWork, seen)
                                 .isPresent()
                 ? after
                 : after.done(notesOf(seen));
     }
 
-    private BatchPlanner planner(BatchJob job, JobProgress progress) {
+    /** Then another look would find only files that arrived after the run began, which are the next run's. */
+    private static boolean leavesOneFile(Batch done, JobProgress progress) {
+        return progress.wholeFolder() > 0
+                && done.contents().inputs().size() == progress.wholeFolder()
+                && done.contents().outputs().size() == 1
+                && done.contents().overwritten().isEmpty();
+    }
+
+    private BatchPlanner planner(BatchJob job, JobProgress progress, JournalReader reader) {
         return job.planner(new PlanContext(
                 job.spec(),
                 environment.store(),
-                Optional.of(journals),
+                Optional.of(reader),
                 environment.requests(),
                 limits,
                 environment.liveness(),

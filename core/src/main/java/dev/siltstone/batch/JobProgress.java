@@ -1,5 +1,6 @@
 package dev.siltstone.batch;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.siltstone.journal.Batch;
 import dev.siltstone.report.Folder;
 import dev.siltstone.report.FolderReport;
@@ -8,6 +9,7 @@ import dev.siltstone.report.Totals;
 import dev.siltstone.store.Location;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param startAfter where the job's next listing begins
  * @param failedBatches how many batches in a row were abandoned
  * @param until when a wait ends
+ * @param previewed whether a preview has found files to merge and no lock, so that the folder can be claimed at once
+ * @param wholeFolder how many files the batch's folder had, if the batch was planned to take them all; otherwise 0
  */
 public record JobProgress(
         Step next,
@@ -30,9 +34,11 @@ public record JobProgress(
         Totals totals,
         List<Note> notes,
         int failedBatches,
-        @Nullable Instant until) {
+        @Nullable Instant until,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean previewed,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int wholeFolder) {
     public static final JobProgress START =
-            new JobProgress(Step.BACK_UP, null, false, null, null, Totals.NONE, List.of(), 0, null);
+            new JobProgress(Step.BACK_UP, null, false, null, null, Totals.NONE, List.of(), 0, null, false, 0);
 
     public enum Step {
         BACK_UP,
@@ -43,9 +49,26 @@ public record JobProgress(
         DONE
     }
 
+    /** How a job starts whose preview has just been made. */
+    public JobProgress after(FolderPlan preview) {
+        return new JobProgress(
+                next,
+                journal,
+                last,
+                previous,
+                startAfter,
+                totals,
+                notes,
+                failedBatches,
+                until,
+                preview.hasWork() && !preview.locked(),
+                0);
+    }
+
     /** Finishes one batch, and starts no other. */
     public JobProgress finishing(Location batch) {
-        return new JobProgress(Step.SWAP, batch, true, previous, startAfter, totals, notes, failedBatches, null);
+        return new JobProgress(
+                Step.SWAP, batch, true, previous, startAfter, totals, notes, failedBatches, null, false, 0);
     }
 
     /** What follows a wait. */
@@ -62,24 +85,33 @@ public record JobProgress(
     }
 
     JobProgress waiting(Instant end) {
-        return new JobProgress(Step.WAIT, journal, last, previous, startAfter, totals, notes, failedBatches, end);
+        return new JobProgress(
+                Step.WAIT, journal, last, previous, startAfter, totals, notes, failedBatches, end, false, 0);
     }
 
     JobProgress then(Step step, @Nullable Location batch) {
-        return new JobProgress(step, batch, last, previous, startAfter, totals, notes, failedBatches, null);
+        int files = Objects.equals(batch, journal) ? wholeFolder : 0;
+        return new JobProgress(
+                step, batch, last, previous, startAfter, totals, notes, failedBatches, null, false, files);
+    }
+
+    JobProgress merging(Location batch, int folderFiles) {
+        return new JobProgress(
+                Step.MERGE, batch, last, previous, startAfter, totals, notes, failedBatches, null, false, folderFiles);
     }
 
     JobProgress startingAfter(@Nullable String name) {
-        return new JobProgress(next, journal, last, previous, name, totals, notes, failedBatches, until);
+        return new JobProgress(next, journal, last, previous, name, totals, notes, failedBatches, until, false, 0);
     }
 
     JobProgress noting(List<Note> more) {
         List<Note> all = Note.fold(Stream.concat(notes.stream(), more.stream()).toList());
-        return new JobProgress(next, journal, last, previous, startAfter, totals, all, failedBatches, until);
+        return new JobProgress(next, journal, last, previous, startAfter, totals, all, failedBatches, until, false, 0);
     }
 
     JobProgress retrying() {
-        return new JobProgress(Step.BACK_UP, null, last, previous, startAfter, totals, notes, failedBatches + 1, null);
+        return new JobProgress(
+                Step.BACK_UP, null, last, previous, startAfter, totals, notes, failedBatches + 1, null, false, 0);
     }
 
     JobProgress counting(Batch batch) {
@@ -92,6 +124,8 @@ public record JobProgress(
                 totals.plus(batch.totals(previous)),
                 notes,
                 0,
-                null);
+                null,
+                false,
+                0);
     }
 }

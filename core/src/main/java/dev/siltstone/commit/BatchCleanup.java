@@ -1,13 +1,18 @@
 package dev.siltstone.commit;
 
 import dev.siltstone.journal.Batch;
+import dev.siltstone.journal.BatchFiles;
 import dev.siltstone.journal.BatchPhase;
 import dev.siltstone.journal.FolderLock;
 import dev.siltstone.journal.JournalWriter;
 import dev.siltstone.report.Note;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
+import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.StoredObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /** Closes a batch that has ended: its working files, its locks and last its marker. It deletes no data file. */
 public final class BatchCleanup {
@@ -23,17 +28,18 @@ public final class BatchCleanup {
         if (!batch.journal().isClosed()) {
             return batch;
         }
-        for (Location folder : batch.intent().folders()) {
-            FolderLock.heldBy(store, folder, batch).ifPresent(lock -> store.delete(lock.version()));
-        }
-        deleteStartingWith(batch.state().staging().resolve(batch.id()));
+        List<Runnable> deletes = new ArrayList<>();
+        batch.intent().folders().forEach(folder -> deletes.add(() -> deleteLock(batch, folder)));
+        // An attempt that died may have staged files which no journal names.
+        deletes.add(() -> deleteStartingWith(batch.state().staging().resolve(batch.id())));
         if (!batch.keepsArchive()) {
-            deleteStartingWith(batch.archive());
+            deletes.add(() -> deleteStartingWith(batch.archive()));
         }
         if (batch.phase() == BatchPhase.ABANDONED
                 && batch.intent().isLanding(batch.intent().source())) {
-            deleteStartingWith(batch.rejects());
+            deletes.add(() -> deleteStartingWith(batch.rejects()));
         }
+        writer.environment().requests().forEach(deletes, Runnable::run);
         if (!batch.mayHaveLateCopies()) {
             deleteMarker(batch);
         }
@@ -52,9 +58,24 @@ public final class BatchCleanup {
 
     /** After this, no run looks for the batch. */
     void deleteMarker(Batch batch) {
-        if (batch.journal().isClosed()) {
-            deleteStartingWith(batch.state().unfinished().resolve(batch.id()));
+        Location marker = batch.state().unfinished().resolve(batch.id());
+        Optional<ObjectVersion> created = Optional.ofNullable(batch.contents().claim())
+                .map(BatchFiles.Claim::marker)
+                .map(etag -> new ObjectVersion(marker, etag));
+        if (batch.journal().isClosed() && !deleteIfKnown(created)) {
+            deleteStartingWith(marker);
         }
+    }
+
+    private void deleteLock(Batch batch, Location folder) {
+        if (!deleteIfKnown(batch.lockIn(folder))) {
+            FolderLock.heldBy(store, folder, batch).ifPresent(lock -> store.delete(lock.version()));
+        }
+    }
+
+    /** False if the version is not known, or the object has another, as in a lake that was copied back. */
+    private boolean deleteIfKnown(Optional<ObjectVersion> created) {
+        return created.isPresent() && store.delete(created.get());
     }
 
     /** Gives up a batch that has not reached its folder, as far as the store allows. The next run does the rest. */

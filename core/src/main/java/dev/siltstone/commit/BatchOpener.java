@@ -14,9 +14,13 @@ import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.WriteCondition;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a batch: its marker, its journal, its locks, in that order, so that each can be found from the one before. */
 public final class BatchOpener {
@@ -28,12 +32,18 @@ public final class BatchOpener {
     private final JournalWriter writer;
     private final ObjectStore store;
     private final StatePaths state;
+    private final JournalReader journals;
+    private final ProvenStores proven;
+    private final Map<Location, String> locks = new LinkedHashMap<>();
+    private @Nullable String marker;
     private boolean deleteSingly;
 
-    public BatchOpener(JournalWriter writer) {
+    public BatchOpener(JournalWriter writer, JournalReader journals, ProvenStores proven) {
         this.writer = writer;
         this.store = writer.environment().store();
-        this.state = new StatePaths(writer.environment().state());
+        this.state = journals.state();
+        this.journals = journals;
+        this.proven = proven;
     }
 
     /**
@@ -41,22 +51,29 @@ public final class BatchOpener {
      * is given up and its locks go.
      *
      * @param earlier the journals of the batch's journal folder, newest first
+     * @param work is given the claimed batch, and the reader that has looked for its rivals
      * @return what the work gave, or the batch abandoned
      */
-    public Batch open(BatchIntent intent, List<Location> earlier, UnaryOperator<Batch> work) {
+    public Batch open(BatchIntent intent, List<Location> earlier, BiFunction<Batch, JournalReader, Batch> work) {
         // A lock that we may create but not delete would stay for ever.
         intent.folders().forEach(folder -> store.delete(new ObjectVersion(FolderLock.locationIn(folder), NO_VERSION)));
         Batch batch = createJournal(intent, numberAfter(earlier));
+        JournalReader locked = journals.whileLockedBy(batch);
         try {
             Batch worked = obstacle(batch)
+                    .or(() -> rival(batch, locked))
                     .map(why -> writer.abandon(batch, why))
-                    .orElseGet(() -> work.apply(
-                            new Batch(state, batch.journal().with(BatchFiles.none(deleteSingly)), batch.etag())));
+                    .orElseGet(() -> work.apply(withClaim(batch), locked));
             return new BatchCleanup(writer).ifFinal(worked);
         } catch (RuntimeException failure) {
             new BatchCleanup(writer).afterFailure(batch.location(), failure);
             throw failure;
         }
+    }
+
+    private Batch withClaim(Batch batch) {
+        BatchFiles.Claim claim = new BatchFiles.Claim(marker, List.copyOf(locks.values()));
+        return new Batch(state, batch.journal().with(BatchFiles.none(deleteSingly, claim)), batch.etag());
     }
 
     private Optional<String> obstacle(Batch batch) {
@@ -67,22 +84,33 @@ public final class BatchOpener {
             if (!lock(folder, batch)) {
                 return Optional.of("another run locked " + folder + " first");
             }
-            if (FolderLock.create(store, folder, batch)
+        }
+        List<Location> places = Stream.concat(batch.intent().folders().stream(), Stream.of(state.location()))
+                .toList();
+        Optional<Location> faulty = proven.faultOf(places, () -> ignoringConditions(batch));
+        Location inputs = batch.intent().deletesFrom();
+        if (deleteSingly && !lock(inputs, batch)) {
+            return Optional.of("another run locked " + inputs + " first");
+        }
+        return faulty.filter(place -> !deleteSingly).map(BatchOpener::ignoresConditions);
+    }
+
+    /** The first place whose store carries out a write or a delete although its condition is false. */
+    private Optional<Location> ignoringConditions(Batch batch) {
+        for (Location folder : batch.intent().folders()) {
+            if (FolderLock.create(store, folder, batch).isPresent()
                     || store.delete(new ObjectVersion(FolderLock.locationIn(folder), NO_VERSION))) {
-                return Optional.of(ignoresConditions(folder));
+                return Optional.of(folder);
             }
+        }
+        if (store.write(batch.location(), batch.journal(), new WriteCondition.Matches(NO_VERSION))
+                .isPresent()) {
+            return Optional.of(state.location());
         }
         // Some S3 clones ignore the ETags in a batch delete only. There, this deletes the lock.
         Location inputs = batch.intent().deletesFrom();
         deleteSingly = ignoresBatchEtags(store, FolderLock.locationIn(inputs));
-        if (deleteSingly && !lock(inputs, batch)) {
-            return Optional.of("another run locked " + inputs + " first");
-        }
-        if (store.write(batch.location(), batch.journal(), new WriteCondition.Matches(NO_VERSION))
-                .isPresent()) {
-            return Optional.of(ignoresConditions(state.location()));
-        }
-        return rival(batch);
+        return Optional.of(inputs).filter(folder -> deleteSingly);
     }
 
     /** Whether the store ignores the ETags in a batch delete. If it does, the file is gone afterwards. */
@@ -91,14 +119,16 @@ public final class BatchOpener {
     }
 
     private boolean lock(Location folder, Batch batch) {
-        return FolderLock.create(store, folder, batch)
-                || FolderLock.heldBy(store, folder, batch).isPresent();
+        Optional<String> etag = FolderLock.create(store, folder, batch)
+                .or(() -> FolderLock.heldBy(store, folder, batch)
+                        .map(lock -> lock.version().etag()));
+        etag.ifPresent(version -> locks.put(folder, version));
+        return etag.isPresent();
     }
 
     /** What a restore publishes looks like DMS's own files, so nothing may build on it until that restore has ended. */
-    private Optional<String> rival(Batch batch) {
-        JournalReader journals = writer.journals();
-        List<Location> all = journals.recent(
+    private Optional<String> rival(Batch batch, JournalReader locked) {
+        List<Location> all = locked.recent(
                 batch.intent().journalFolder(), writer.environment().clock().instant());
         List<Location> others = all.stream()
                 .filter(journal -> !journal.equals(batch.location()))
@@ -107,9 +137,9 @@ public final class BatchOpener {
         List<Location> newer = all.stream()
                 .takeWhile(journal -> !journal.equals(batch.location()))
                 .toList();
-        return journals.uncommitted(others)
+        return locked.uncommitted(others)
                 .map(other -> "batch " + other.id() + " is unfinished")
-                .or(() -> journals.lastDone(newer).map(later -> "batch " + later.id() + " overtook it"));
+                .or(() -> locked.lastDone(newer).map(later -> "batch " + later.id() + " overtook it"));
     }
 
     private Batch createJournal(BatchIntent intent, String number) {
@@ -118,13 +148,14 @@ public final class BatchOpener {
                 number,
                 intent,
                 List.of(writer.entry(BatchPhase.CLAIMED, null)),
-                BatchFiles.none(false),
+                BatchFiles.none(false, null),
                 List.of());
-        store.write(state.unfinished().resolve(number), journal, WriteCondition.ABSENT);
+        marker = store.write(state.unfinished().resolve(number), journal, WriteCondition.ABSENT)
+                .orElse(null);
         Location location = state.journal(intent.journalFolder(), number);
         Batch batch = store.write(location, journal, WriteCondition.ABSENT)
                 .map(etag -> new Batch(state, journal, etag))
-                .orElseGet(() -> writer.journals().require(location));
+                .orElseGet(() -> journals.require(location));
         if (!writer.wrote(batch, BatchPhase.CLAIMED)) {
             throw new SiltstoneException("Could not create " + location, "another run drew that number", "Run again");
         }

@@ -17,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Puts a batch's outputs in place of its inputs, or takes the outputs back. This is the only class that writes or
@@ -85,11 +87,15 @@ public final class DirectSwap implements Committer {
 
     /** The first check: we may delete here, the staged files are whole, the lock is ours, no input has changed. */
     Optional<String> obstacle(Batch batch) {
-        for (Location folder : batch.intent().folders()) {
-            store.deleteAll(
-                    List.of(new ObjectVersion(folder.resolve("_siltstone-probe.parquet"), BatchOpener.NO_VERSION)));
-        }
-        return damageInStaging(batch)
+        List<Supplier<Optional<String>>> checks = new ArrayList<>();
+        batch.intent().folders().forEach(folder -> checks.add(() -> requireMayDelete(folder)));
+        List<OutputFile> outputs = batch.contents().outputs();
+        // A fence does its work whatever its bytes are.
+        Stream.concat(outputs.stream(), OutputFile.checksumFilesOf(outputs).stream())
+                .forEach(output -> checks.add(() -> damageInStaging(batch, output)));
+        return environment.requests().map(checks, Supplier::get).stream()
+                .flatMap(Optional::stream)
+                .findFirst()
                 .or(() -> ProtectionCheck.obstacle(environment, batch))
                 .or(() -> SwapFolderCheck.of(environment, batch).obstacle());
     }
@@ -102,21 +108,18 @@ public final class DirectSwap implements Committer {
                         : publish(batch));
     }
 
+    /** Throws if the store refuses, and otherwise finds no obstacle. */
+    private Optional<String> requireMayDelete(Location folder) {
+        store.deleteAll(List.of(new ObjectVersion(folder.resolve("_siltstone-probe.parquet"), BatchOpener.NO_VERSION)));
+        return Optional.empty();
+    }
+
     /** A staged file that is gone has been published, or will be missed by the second check. */
-    private Optional<String> damageInStaging(Batch batch) {
-        return environment
-                .requests()
-                .map(
-                        batch.contents().staged(),
-                        output -> Sha256.of(
-                                        store,
-                                        batch.staged(output).location(),
-                                        output.staged().etag())
-                                .filter(found -> !found.equals(output.staged().sha256()))
-                                .map(found -> batch.staged(output).location() + " is not what was verified"))
-                .stream()
-                .flatMap(Optional::stream)
-                .findFirst();
+    private Optional<String> damageInStaging(Batch batch, OutputFile output) {
+        ObjectVersion staged = batch.staged(output);
+        return Sha256.of(store, staged.location(), staged.etag())
+                .filter(found -> !found.equals(output.staged().sha256()))
+                .map(found -> staged.location() + " is not what was verified");
     }
 
     /** Copies the fences in and then the outputs, and makes the second check. From here until the fences go, queries fail. */

@@ -43,6 +43,11 @@ record NameRange(Location prefix, String first, String last) {
                 .toList();
     }
 
+    /** The same names, in a listing whose last page goes on to the rest of the folder, and so perhaps to its lock. */
+    NameRange withRestOfPage() {
+        return new NameRange(prefix.text().endsWith("/") ? prefix : prefix.parent(), first, last);
+    }
+
     List<StoredObject> list(ObjectStore store) {
         List<StoredObject> files = new ArrayList<>();
         String token = prefix.text().endsWith("/" + first) ? null : Listing.from(first);

@@ -57,16 +57,26 @@ public final class OutputStaging {
                             WriteCondition.NONE,
                             output.encryption().elsewhere());
         }
-        List<OutputFile> outputs = environment
+        // The fences share one staged file, which is stored beside the outputs.
+        List<Location> fences = fenceLocations(output);
+        int parts = output.files().size();
+        List<OutputFile> staged = environment
                 .requests()
                 .map(
-                        IntStream.range(0, output.files().size()).boxed().toList(),
-                        part -> stage(output.files().get(part), part, output));
+                        IntStream.range(0, fences.isEmpty() ? parts : parts + 1)
+                                .boxed()
+                                .toList(),
+                        part -> part < parts
+                                ? stage(output.files().get(part), part, output)
+                                : stageFence(fences.get(0), output));
         BatchFiles contents = batch.contents()
                 .replacing(output.replaced(), output.staleCopies(), output.hints(), output.rejectedLines())
                 .withOutputs(
-                        outputs,
-                        stageFences(batch.intent().keepsInputs() ? output.staleCopies() : output.replaced(), outputs));
+                        staged.subList(0, parts),
+                        fences.stream()
+                                .map(fence -> new Fence(
+                                        fence.parent(), staged.get(parts).named(fence.name())))
+                                .toList());
         Batch merged = writer.advance(batch, BatchPhase.MERGED, contents);
         if (!writer.wrote(merged, BatchPhase.MERGED)) {
             delete(environment, batch, contents.staged());
@@ -82,48 +92,55 @@ public final class OutputStaging {
 
     /** The checksum files' parts follow the outputs' and the fence's. */
     private OutputFile stage(RewriteOutput.File file, int part, RewriteOutput output) {
-        Encryption encryption = output.encryption();
         RewriteOutput.File checksumFile = file.checksumFile();
         Path path = file.path();
-        BatchIntent intent = batch.intent();
-        boolean fromAnotherPlace = intent.keepsInputs() || intent.isLanding(intent.source());
         return new OutputFile(
                 file.name(),
-                put(part, new ObjectBody.File(path), path.toFile().length(), Sha256.of(path), encryption),
-                fromAnotherPlace ? encryption.elsewhere() : encryption,
+                put(part, new ObjectBody.File(path), path.toFile().length(), Sha256.of(path), output.encryption()),
+                encryptionInFolder(output),
                 file.access(),
                 file.spans(),
                 null,
                 checksumFile == null ? null : stage(checksumFile, output.files().size() + 1 + part, output));
     }
 
-    /** They share one staged file, and are written as the first output is, so they pass the same bucket policy. */
-    private List<Fence> stageFences(List<InputFile> replaced, List<OutputFile> outputs) {
+    private Encryption encryptionInFolder(RewriteOutput output) {
+        BatchIntent intent = batch.intent();
+        boolean fromAnotherPlace = intent.keepsInputs() || intent.isLanding(intent.source());
+        return fromAnotherPlace ? output.encryption().elsewhere() : output.encryption();
+    }
+
+    private List<Location> fenceLocations(RewriteOutput output) {
         // Files that are copied as they are replace nothing, and need not be Parquet.
-        boolean unchanged = outputs.stream().allMatch(output -> output.spans().isEmpty());
-        List<Location> locations = Fence.locations(
+        if (output.files().stream().allMatch(file -> file.spans().isEmpty())) {
+            return List.of();
+        }
+        List<InputFile> replaced = batch.intent().keepsInputs() ? output.staleCopies() : output.replaced();
+        return Fence.locations(
                 batch.intent(),
                 batch.id(),
                 replaced.stream().map(InputFile::name).toList(),
-                outputs.stream().map(OutputFile::name).toList());
-        if (unchanged || locations.isEmpty()) {
-            return List.of();
-        }
-        OutputFile first = outputs.get(0);
+                output.files().stream().map(RewriteOutput.File::name).toList());
+    }
+
+    /** It is written as the first output is, so it passes the same bucket policy. */
+    private OutputFile stageFence(Location fence, RewriteOutput output) {
         String text = Fence.text(batch);
         byte[] bytes = text.getBytes(UTF_8);
         OutputFile.Staged staged = put(
-                outputs.size(),
+                output.files().size(),
                 new ObjectBody.Text(text),
                 bytes.length,
                 DigestUtils.sha256Hex(bytes),
-                first.encryption());
-        return locations.stream()
-                .map(location -> new Fence(
-                        location.parent(),
-                        new OutputFile(
-                                location.name(), staged, first.encryption(), first.access(), List.of(), null, null)))
-                .toList();
+                output.encryption());
+        return new OutputFile(
+                fence.name(),
+                staged,
+                encryptionInFolder(output),
+                output.files().get(0).access(),
+                List.of(),
+                null,
+                null);
     }
 
     private OutputFile.Staged put(int part, ObjectBody body, long size, String sha256, Encryption encryption) {

@@ -6,6 +6,7 @@ import dev.siltstone.journal.InputFile;
 import dev.siltstone.journal.OutputFile;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.lake.ChecksumFiles;
+import dev.siltstone.lake.FileNames;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.Sha256;
@@ -24,6 +25,9 @@ final class SwapFolderCheck {
     private final WorkerEnvironment environment;
     private final Batch batch;
     private final Map<Location, StoredObject> listed = new HashMap<>();
+
+    /** Whether a lock that the listing shows was seen after all of the batch's files. */
+    private boolean lockComesLast;
 
     private SwapFolderCheck(WorkerEnvironment environment, Batch batch) {
         this.environment = environment;
@@ -61,6 +65,11 @@ final class SwapFolderCheck {
             ranges.addAll(cut.apply(batch.intent().destination(), checksumFiles));
         }
         names.forEach((folder, files) -> ranges.addAll(cut.apply(folder, files)));
+        listing.lockComesLast =
+                ranges.size() == 1 && FileNames.sortsBeforeLock(ranges.get(0).last());
+        if (listing.lockComesLast) {
+            ranges.replaceAll(NameRange::withRestOfPage);
+        }
         environment
                 .requests()
                 .map(ranges, range -> range.list(environment.store()))
@@ -88,10 +97,14 @@ final class SwapFolderCheck {
             }
         }
         return batch.intent().folders().stream()
-                .filter(folder ->
-                        FolderLock.heldBy(environment.store(), folder, batch).isEmpty())
+                .filter(folder -> !holdsLock(folder))
                 .findFirst()
                 .map(folder -> "its lock in " + folder + " was deleted, as by a TRUNCATE");
+    }
+
+    private boolean holdsLock(Location folder) {
+        return (lockComesLast && batch.lockIn(folder).filter(this::shows).isPresent())
+                || FolderLock.heldBy(environment.store(), folder, batch).isPresent();
     }
 
     boolean showsAnInput() {

@@ -5,28 +5,31 @@ import java.util.stream.Stream;
 
 /** The requests of the protocol, step by step, for a batch that nothing disturbs. A test compares them with a real run's. */
 final class BatchRequests {
-    /** The marker, the journal, the lock, five proofs that the store honours conditions, and a look for rivals. */
-    private static final RequestCounts CLAIM = new RequestCounts(1, 0, 5, 0, 3);
+    /** Once in a run: four proofs that the store honours conditions, and a question whether ACLs must be read. */
+    static final RequestCounts FIRST_BATCH = new RequestCounts(0, 1, 2, 0, 2);
 
-    /** Reads its own journal, asks whether tags and ACLs must be read, and writes the archive and the journal. */
-    private static final RequestCounts BACK_UP = new RequestCounts(0, 3, 2, 0, 0);
+    /** A proof that the lock can be deleted, and then the marker, the journal and the lock. */
+    private static final RequestCounts CLAIM = new RequestCounts(0, 0, 3, 0, 1);
+
+    /** Asks whether tags must be read, and writes the archive and the journal. */
+    private static final RequestCounts BACK_UP = new RequestCounts(0, 1, 2, 0, 0);
 
     /** Reads the journal and the archive, and writes the journal. */
     private static final RequestCounts MERGE = new RequestCounts(0, 2, 1, 0, 0);
 
-    /** Reads the journal and twice the lock, writes three phases, and deletes a probe and the staged files. */
-    private static final RequestCounts SWAP = new RequestCounts(0, 3, 3, 0, 2);
+    /** Reads the journal, writes three phases, and deletes a probe and the staged files. */
+    private static final RequestCounts SWAP = new RequestCounts(0, 1, 3, 0, 2);
 
-    /** Finds and deletes the lock, the marker and anything still staged. */
-    private static final RequestCounts CLEAN_UP = new RequestCounts(2, 1, 0, 0, 2);
+    /** Deletes the lock and the marker, and looks for anything still staged. */
+    private static final RequestCounts CLEAN_UP = new RequestCounts(1, 0, 0, 0, 2);
 
     private static final RequestCounts DROP_ARCHIVE = new RequestCounts(1, 0, 0, 0, 1);
 
     /** Stages the output, reads it back and copies it in. */
     private static final RequestCounts OUTPUT = new RequestCounts(0, 1, 1, 1, 0);
 
-    /** Stages the fence, reads it back, copies it in and deletes it. */
-    private static final RequestCounts FENCE = new RequestCounts(0, 1, 1, 1, 1);
+    /** Stages the fence, copies it in and deletes it. */
+    private static final RequestCounts FENCE = new RequestCounts(0, 0, 1, 1, 1);
 
     private BatchRequests() {}
 
@@ -40,18 +43,25 @@ final class BatchRequests {
         return new RequestCounts(outputs == 0 ? 0 : 2, outputs, 0, 0, 0);
     }
 
-    /** From the plan that finds the batch to its clean-up. */
-    static RequestCounts of(long objects, boolean hasPast, long inputs, long outputs, boolean keepBackup) {
+    /**
+     * From the plan that finds the batch to its clean-up.
+     *
+     * @param beforeLock whether the names sort before the lock's, so that each check's listing shows the lock too
+     */
+    static RequestCounts of(
+            long objects, boolean hasPast, long inputs, long outputs, boolean beforeLock, boolean keepBackup) {
         long deletes = (inputs - 1) / ObjectStore.DELETE_LIMIT + 1;
         return Stream.of(
                         planning(objects, hasPast),
-                        CLAIM.plus(RequestCounts.gets(hasPast ? 1 : 0)),
+                        CLAIM,
                         planning(objects + 1, hasPast),
                         BACK_UP.plus(RequestCounts.gets(inputs)),
                         MERGE,
                         OUTPUT.times(outputs),
                         FENCE,
-                        SWAP.plus(RequestCounts.listing(inputs + outputs).times(2)),
+                        SWAP,
+                        RequestCounts.listing(inputs).plus(RequestCounts.listing(inputs + outputs)),
+                        RequestCounts.gets(beforeLock ? 0 : 2),
                         new RequestCounts(0, 0, 0, 0, deletes),
                         keepBackup ? CLEAN_UP : CLEAN_UP.plus(DROP_ARCHIVE))
                 .reduce(RequestCounts.NONE, RequestCounts::plus);

@@ -45,7 +45,8 @@ public final class FolderEstimator {
             List<ClassTotal> classes,
             long gets,
             long otherListings,
-            boolean asIs) {
+            boolean asIs,
+            boolean beforeLock) {
         /** The bytes of the outputs, if ties split the files among so many. */
         long mergedBytes(TableSampler sampler, long outputs) {
             double pages = 0;
@@ -74,6 +75,7 @@ public final class FolderEstimator {
     private final TableConfig settings;
     private final List<Group> groups = new ArrayList<>();
     private final FolderPlan plan;
+    private final boolean plansWholeFolder;
     private final Map<SizeClass, List<StoredObject>> sizeSamples = new LinkedHashMap<>();
     private List<StoredObject> tieSample = List.of();
     private long objects;
@@ -84,6 +86,7 @@ public final class FolderEstimator {
 
     FolderEstimator(BatchJob job, @Nullable LocalDate day, JobPreview preview, Instant now) {
         settings = job.spec().config();
+        plansWholeFolder = job.plansWholeFolder();
         plan = preview.plan(job, now, part -> add(job, part)).on(day);
     }
 
@@ -135,10 +138,13 @@ public final class FolderEstimator {
             getsAfter += outputs * ScanRequests.gets(bytes / outputs) - group.gets();
         }
         long objectsAfter = objects - plan.files() + filesAfter;
-        // The last look finds nothing to do, and asks no journal about a folder that is one output.
-        RequestCounts lastLook = filesAfter == 1 && (batches > 0 || hasOutput)
-                ? RequestCounts.listing(objectsAfter)
-                : BatchRequests.planning(objectsAfter, hasPast || batches > 0);
+        // The last look finds nothing to do, and asks no journal about a folder that is one output. There is none if
+        // one batch took the whole folder.
+        RequestCounts lastLook = plansWholeFolder && batches == 1 && objectsAfter == 1
+                ? RequestCounts.NONE
+                : filesAfter == 1 && (batches > 0 || hasOutput)
+                        ? RequestCounts.listing(objectsAfter)
+                        : BatchRequests.planning(objectsAfter, hasPast || batches > 0);
         return new RunEstimate(
                 filesAfter,
                 bytesAfter,
@@ -156,6 +162,7 @@ public final class FolderEstimator {
                         past,
                         parts(group.files(), batches),
                         parts(outputs, batches),
+                        group.beforeLock(),
                         settings.backup())
                 .times(batches)
                 .plus(BatchRequests.remerging(group.mergedFiles()))
@@ -196,7 +203,9 @@ public final class FolderEstimator {
                 classes,
                 ScanRequests.gets(group.files()),
                 otherListings,
-                asIs));
+                asIs,
+                FileNames.sortsBeforeLock(
+                        group.files().get(group.files().size() - 1).name())));
         if (tieSample.isEmpty() && !asIs) {
             tieSample = TieEstimator.sampleOf(group.files());
         }

@@ -21,6 +21,7 @@ public final class RunEstimator {
     private final JobPreview preview;
     private final Path scratch;
     private final Map<String, TableSampler> samplers = new LinkedHashMap<>();
+    private boolean hasBatch;
 
     public RunEstimator(ObjectStore store, LakeConfig config, Fanout requests, Path scratch) {
         this.store = store;
@@ -43,8 +44,13 @@ public final class RunEstimator {
 
     /** For one thread, in the folders' order, so that a table's sample is always the same files. */
     public RunEstimate estimate(FolderEstimator folder) {
-        return folder.estimate(samplers.computeIfAbsent(
+        RunEstimate estimate = folder.estimate(samplers.computeIfAbsent(
                 folder.plan().folder().table(), table -> new TableSampler(store, requests, scratch)));
+        if (hasBatch || folder.plan().mergeFiles() == 0) {
+            return estimate;
+        }
+        hasBatch = true;
+        return estimate.plus(RunEstimate.of(BilledUsage.of(BatchRequests.FIRST_BATCH)));
     }
 
     /** The tables whose files could not be read, and are taken not to shrink, each with why. */

@@ -54,6 +54,11 @@ public sealed interface Job extends BatchJob {
         }
 
         @Override
+        public boolean plansWholeFolder() {
+            return true;
+        }
+
+        @Override
         public boolean usesCatalogSwap() {
             return redirect != null;
         }

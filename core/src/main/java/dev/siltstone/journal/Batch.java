@@ -10,6 +10,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,15 @@ public record Batch(StatePaths state, Journal journal, String etag) {
         return files.stream()
                 .map(file -> new ObjectVersion(intent().deletesFrom().resolve(file.name()), file.etag()))
                 .toList();
+    }
+
+    /** Its lock in one of its folders, as it was created. Empty if the journal does not say. */
+    public Optional<ObjectVersion> lockIn(Location folder) {
+        int index = intent().folders().indexOf(folder);
+        return Optional.ofNullable(contents().claim())
+                .filter(claim -> index >= 0 && index < claim.locks().size())
+                .map(claim -> new ObjectVersion(
+                        FolderLock.locationIn(folder), claim.locks().get(index)));
     }
 
     public ObjectVersion staged(OutputFile output) {

@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param fences none in a journal of format 1
  * @param deleteSingly whether the store honours ETags only in single deletes
  * @param archive as it was stored; absent in older journals
+ * @param claim absent in older journals, and until the batch holds its locks
  */
 public record BatchFiles(
         List<InputFile> inputs,
@@ -41,9 +42,18 @@ public record BatchFiles(
         List<Fence> fences,
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean deleteSingly,
-        @Nullable Archive archive) {
+        @Nullable Archive archive,
+        @Nullable Claim claim) {
     /** What a listing shows of an archive that nothing has changed. */
     public record Archive(long size, String etag) {}
+
+    /**
+     * The ETags of the batch's marker and locks, so that they can be recognised and deleted without being read.
+     *
+     * @param marker absent if the reply to its write was lost
+     * @param locks in the order of {@link BatchIntent#folders}
+     */
+    public record Claim(@Nullable String marker, List<String> locks) {}
 
     public BatchFiles {
         Stream.of(
@@ -58,7 +68,7 @@ public record BatchFiles(
                 .forEach(BatchFiles::requirePlainName);
     }
 
-    public static BatchFiles none(boolean deleteSingly) {
+    public static BatchFiles none(boolean deleteSingly, @Nullable Claim claim) {
         return new BatchFiles(
                 List.of(),
                 null,
@@ -70,13 +80,14 @@ public record BatchFiles(
                 0,
                 List.of(),
                 deleteSingly,
-                null);
+                null,
+                claim);
     }
 
     public BatchFiles backedUp(
             Archive stored, List<InputFile> archived, @Nullable String next, Encryption key, MergeHints known) {
         return new BatchFiles(
-                archived, next, key, outputs, staleCopies, known, overwritten, 0, fences, deleteSingly, stored);
+                archived, next, key, outputs, staleCopies, known, overwritten, 0, fences, deleteSingly, stored, claim);
     }
 
     public BatchFiles replacing(
@@ -92,7 +103,8 @@ public record BatchFiles(
                 rejected,
                 fences,
                 deleteSingly,
-                archive);
+                archive,
+                claim);
     }
 
     public BatchFiles withOutputs(List<OutputFile> files, List<Fence> around) {
@@ -107,7 +119,8 @@ public record BatchFiles(
                 rejectedLines,
                 around,
                 deleteSingly,
-                archive);
+                archive,
+                claim);
     }
 
     public BatchFiles withOverwritten(List<String> names) {
@@ -122,7 +135,8 @@ public record BatchFiles(
                 rejectedLines,
                 fences,
                 deleteSingly,
-                archive);
+                archive,
+                claim);
     }
 
     /** With other versions of the files that it replaces, by name. */

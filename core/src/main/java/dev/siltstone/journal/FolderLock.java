@@ -43,10 +43,9 @@ public record FolderLock(Location journal, ObjectVersion version) {
         return folder.resolve(FileNames.LOCK);
     }
 
-    /** Creates the lock unless there is one. False may also mean that our own first try created it. */
-    public static boolean create(ObjectStore store, Location folder, Batch batch) {
-        return store.write(locationIn(folder), new Stored(batch.location()), WriteCondition.ABSENT)
-                .isPresent();
+    /** Creates the lock unless there is one, and gives its ETag. Empty may also mean that our own first try created it. */
+    public static Optional<String> create(ObjectStore store, Location folder, Batch batch) {
+        return store.write(locationIn(folder), new Stored(batch.location()), WriteCondition.ABSENT);
     }
 
     public static Optional<FolderLock> heldBy(ObjectStore store, Location folder, Batch batch) {

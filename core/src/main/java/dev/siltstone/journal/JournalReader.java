@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,11 +34,38 @@ public final class JournalReader {
     private final StatePaths state;
 
     /** A closed journal never changes. Restoring a folder of many batches would otherwise read each many times. */
-    private final Map<Location, SoftReference<Batch>> closed = new ConcurrentHashMap<>();
+    private final Map<Location, SoftReference<Batch>> closed;
+
+    private final @Nullable Snapshot snapshot;
+
+    /** What has been seen of the journals since a batch took its locks. */
+    private record Snapshot(Map<Location, Listing> firstPages, Map<Location, Batch> batches) {}
 
     public JournalReader(ObjectStore store, Location state) {
+        this(store, new StatePaths(state), new ConcurrentHashMap<>(), null);
+    }
+
+    private JournalReader(
+            ObjectStore store,
+            StatePaths state,
+            Map<Location, SoftReference<Batch>> closed,
+            @Nullable Snapshot snapshot) {
         this.store = store;
-        this.state = new StatePaths(state);
+        this.state = state;
+        this.closed = closed;
+        this.snapshot = snapshot;
+    }
+
+    /**
+     * A reader for a batch that has just taken its locks. No other batch can now end in its folder, so the look for rivals
+     * and the plan share one listing of the journals, and one read of each.
+     */
+    public JournalReader whileLockedBy(Batch batch) {
+        return new JournalReader(
+                store,
+                state,
+                closed,
+                new Snapshot(new ConcurrentHashMap<>(), new ConcurrentHashMap<>(Map.of(batch.location(), batch))));
     }
 
     public StatePaths state() {
@@ -85,7 +113,8 @@ public final class JournalReader {
 
     /** A folder's journals in this state location, newest first, unread. */
     public List<Location> of(Location folder) {
-        return newestFirst(store.pages(state.journals(folder), null));
+        Location journals = state.journals(folder);
+        return allFrom(journals, firstPage(journals));
     }
 
     /**
@@ -94,7 +123,7 @@ public final class JournalReader {
      */
     public List<Location> recent(Location folder, Instant now) {
         Location journals = state.journals(folder);
-        Listing first = store.page(journals, Listing.Depth.CHILDREN, null);
+        Listing first = firstPage(journals);
         if (first.next() == null) {
             return newestFirst(Stream.of(first));
         }
@@ -105,7 +134,21 @@ public final class JournalReader {
                 return recent;
             }
         }
-        return newestFirst(Stream.concat(Stream.of(first), store.pages(journals, first.next())));
+        return allFrom(journals, first);
+    }
+
+    private Listing firstPage(Location journals) {
+        Function<Location, Listing> list = folder -> store.page(folder, Listing.Depth.CHILDREN, null);
+        return snapshot == null ? list.apply(journals) : snapshot.firstPages().computeIfAbsent(journals, list);
+    }
+
+    private List<Location> allFrom(Location journals, Listing first) {
+        return newestFirst(Stream.concat(
+                Stream.of(first), first.next() == null ? Stream.empty() : store.pages(journals, first.next())));
+    }
+
+    private Batch requireOnce(Location journal) {
+        return snapshot == null ? require(journal) : snapshot.batches().computeIfAbsent(journal, this::require);
     }
 
     private static List<Location> newestFirst(Stream<Listing> pages) {
@@ -119,7 +162,7 @@ public final class JournalReader {
     /** The newest of these that changed its folder. */
     public Optional<Batch> lastDone(List<Location> newestFirst) {
         return newestFirst.stream()
-                .map(this::require)
+                .map(this::requireOnce)
                 .filter(batch -> batch.phase() == BatchPhase.DONE)
                 .findFirst();
     }
@@ -130,7 +173,7 @@ public final class JournalReader {
      */
     public Optional<Batch> uncommitted(List<Location> newestFirst) {
         return newestFirst.stream()
-                .map(this::require)
+                .map(this::requireOnce)
                 .takeWhile(batch ->
                         batch.phase() != BatchPhase.DONE || batch.journal().isRedirecting())
                 .filter(batch ->

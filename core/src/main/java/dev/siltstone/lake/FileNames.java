@@ -147,4 +147,9 @@ public final class FileNames {
         Matcher merged = MERGED.matcher(name);
         return merged.matches() ? merged : null;
     }
+
+    /** Whether a listing meets the lock after this name, as it does after all of DMS's. */
+    public static boolean sortsBeforeLock(String name) {
+        return Location.NAME_ORDER.compare(name, LOCK) < 0;
+    }
 }

@@ -1,6 +1,7 @@
 package dev.siltstone.simulation;
 
 import dev.siltstone.Fanout;
+import dev.siltstone.commit.ProvenStores;
 import dev.siltstone.journal.BatchOwners;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.store.Location;
@@ -12,7 +13,12 @@ import java.util.function.Consumer;
  * @param run the owner that it acts as, which the invocations of one workflow share
  * @param seesDeaths whether it can tell at once that another run has ended, as on one machine
  */
-record Actor(World world, String name, String run, Location state, boolean seesDeaths) implements BatchOwners {
+record Actor(World world, String name, String run, Location state, boolean seesDeaths, ProvenStores proven)
+        implements BatchOwners {
+    Actor(World world, String name, String run, Location state, boolean seesDeaths) {
+        this(world, name, run, state, seesDeaths, new ProvenStores());
+    }
+
     Actor(World world, String name, Location state) {
         this(world, name, name, state, false);
     }

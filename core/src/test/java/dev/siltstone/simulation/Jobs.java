@@ -1,6 +1,7 @@
 package dev.siltstone.simulation;
 
 import dev.siltstone.batch.BatchRunner;
+import dev.siltstone.batch.JobPreview;
 import dev.siltstone.batch.JobProgress;
 import dev.siltstone.config.Selection;
 import dev.siltstone.job.Job;
@@ -86,6 +87,11 @@ final class Jobs {
         Actor actor = actor(environment);
         World world = actor.world();
         JobProgress progress = job.start();
+        if (progress.next() == JobProgress.Step.BACK_UP) {
+            // Others act between the preview and the first step, so any preview may be out of date.
+            progress = progress.after(new JobPreview(environment.store(), Optional.of(environment.state()), null)
+                    .untilWork(job, world.clock.instant()));
+        }
         while (progress.next() != JobProgress.Step.DONE) {
             if (progress.next() == JobProgress.Step.WAIT) {
                 world.parked.add(actor.run());
@@ -199,7 +205,12 @@ final class Jobs {
 
     private static BatchRunner runner(WorkerEnvironment environment) {
         Setup setup = actor(environment).world().setup;
-        return new BatchRunner(environment, setup.format().merger, new LineConverter(), setup.limits());
+        return new BatchRunner(
+                environment,
+                setup.format().merger,
+                new LineConverter(),
+                setup.limits(),
+                actor(environment).proven());
     }
 
     private static List<Note> told(WorkerEnvironment environment, List<Note> notes) {

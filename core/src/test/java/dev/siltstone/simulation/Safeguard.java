@@ -18,18 +18,12 @@ enum Safeguard {
                     "for (Location folder : batch.intent().folders()) {",
                     "for (Location folder : List.<Location>of()) {"),
             new Edit("commit/BatchOpener", "deleteSingly && !lock(inputs, batch)", "false"),
-            new Edit(
-                    "commit/SwapFolderCheck",
-                    "FolderLock.heldBy(environment.store(), folder, batch).isEmpty()",
-                    "false")),
+            new Edit("commit/SwapFolderCheck", "!holdsLock(folder)", "false")),
     SECOND_CHECK(
             103, new Edit("commit/DirectSwap", "return listing.interference()", "return Optional.<String>empty()")),
     LOCK_IN_THE_SECOND_CHECK(
             Story.A_RIVAL_MERGES_THE_SAME_FILES_AFTER_THE_LOCK_WAS_DELETED,
-            new Edit(
-                    "commit/SwapFolderCheck",
-                    "FolderLock.heldBy(environment.store(), folder, batch).isEmpty()",
-                    "false")),
+            new Edit("commit/SwapFolderCheck", "!holdsLock(folder)", "false")),
     OUTPUTS_IN_THE_SECOND_CHECK(
             109,
             new Edit(
@@ -60,7 +54,7 @@ enum Safeguard {
     NO_TIER_SPANS_A_DATED_FILE(
             Story.NEWER_FILES_ARE_MOVED_PAST_AN_OUTPUT_WHOSE_TIER_THEN_FILLS,
             new Edit("job/compact/DateFolderGaps", "group.cutAt(dated).stream()", "Stream.of(group)")),
-    THE_FENCE(1, new Edit("commit/OutputStaging", "locations.isEmpty()", "true")),
+    THE_FENCE(1, new Edit("commit/OutputStaging", "fences = fenceLocations(output)", "fences = List.of()")),
     SECOND_FENCE_WHERE_ROWS_MOVE_BACK(
             Story.A_LISTING_PASSES_A_NAME_BEFORE_A_RESTORE_PUTS_IT_BACK,
             new Edit("journal/Fence", "intent.mayMoveRowsBack()", "false")),

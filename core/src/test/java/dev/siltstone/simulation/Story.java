@@ -110,7 +110,7 @@ enum Story {
             Location journal =
                     new JournalReader(world.store, World.STATE).of(World.FOLDER).get(0);
             JobProgress merge = new JobProgress(
-                    JobProgress.Step.MERGE, journal, false, null, null, Totals.NONE, List.of(), 0, null);
+                    JobProgress.Step.MERGE, journal, false, null, null, Totals.NONE, List.of(), 0, null, false, 0);
             Puppet twin = new Puppet(
                             new Actor(world, "twin", World.STATE),
                             environment -> Jobs.once(environment, runner -> runner.step(job(world), merge)))

@@ -2,6 +2,7 @@ package dev.siltstone.lambdas;
 
 import dev.siltstone.Fanout;
 import dev.siltstone.batch.BatchRunner;
+import dev.siltstone.commit.ProvenStores;
 import dev.siltstone.format.merge.ParquetMerger;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.plan.BatchLimits;
@@ -18,6 +19,7 @@ import java.util.random.RandomGenerator;
 /** The states "Back up", "Merge", "Swap" and "Give up". Their functions differ in role and size; the task says what is due. */
 public final class BatchStepHandler extends JsonHandler<TaskGroup.Request, TaskGroup> {
     private final RandomGenerator random = new SecureRandom();
+    private final ProvenStores proven = new ProvenStores();
     private final Fanout cores = requests.atMost(Runtime.getRuntime().availableProcessors());
 
     public BatchStepHandler() {
@@ -54,6 +56,6 @@ public final class BatchStepHandler extends JsonHandler<TaskGroup.Request, TaskG
                 scratch,
                 catalog);
         return new BatchRunner(
-                environment, new ParquetMerger(cores), new JsonToParquetConverter(cores), BatchLimits.DEFAULT);
+                environment, new ParquetMerger(cores), new JsonToParquetConverter(cores), BatchLimits.DEFAULT, proven);
     }
 }

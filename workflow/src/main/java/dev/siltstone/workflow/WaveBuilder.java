@@ -60,7 +60,7 @@ final class WaveBuilder {
         if (plan.hasWork() && dryRun) {
             plans.add(plan);
         } else if (plan.hasWork()) {
-            addTask(job, work);
+            addTask(job, job.start().after(plan), work);
         } else if (!plan.notes().isEmpty()) {
             idle.add(new FolderReport(plan.folder(), Totals.NONE, plan.notes()));
         }
@@ -68,7 +68,7 @@ final class WaveBuilder {
 
     /** A job that finishes an earlier run's batch. */
     void addResuming(Job job) {
-        addTask(job, FolderSize.UNKNOWN);
+        addTask(job, job.start(), FolderSize.UNKNOWN);
     }
 
     /** Resumes tasks of one group of the previous wave: together after their wait or, if one has failed, by giving up on it alone. */
@@ -130,8 +130,8 @@ final class WaveBuilder {
                 .reduce(WorkAmount.NONE, WorkAmount::beside);
     }
 
-    private void addTask(Job job, FolderSize work) {
-        tasks.add(new TaskGrouper.Sized(newTask(job, job.start()), work));
+    private void addTask(Job job, JobProgress start, FolderSize work) {
+        tasks.add(new TaskGrouper.Sized(newTask(job, start), work));
     }
 
     private FolderTask newTask(Job job, JobProgress progress) {

@@ -84,7 +84,7 @@ public final class Execution {
     }
 
     static JobProgress at(JobProgress.Step step, Totals totals) {
-        return new JobProgress(step, null, false, null, null, totals, List.of(), 0, null);
+        return new JobProgress(step, null, false, null, null, totals, List.of(), 0, null, false, 0);
     }
 
     public RunSummary run(String input) {

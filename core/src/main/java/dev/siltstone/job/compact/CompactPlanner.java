@@ -46,6 +46,17 @@ public final class CompactPlanner implements BatchPlanner {
         ColumnSettingsCheck.require(context, plan, context.spec().table(), "Nothing was written.");
     }
 
+    @Override
+    public Optional<BatchIntent> knownIntent() {
+        return ColumnSettingsCheck.isNeeded(context.config().output()) ? Optional.empty() : Optional.of(intent());
+    }
+
+    private BatchIntent intent() {
+        return BatchIntent.replacing(
+                        KIND, context.spec().folder(), folder, context.config().backup())
+                .withRedirect(redirect);
+    }
+
     private Optional<BatchPlan> plan(List<StoredObject> files, boolean complete) {
         PlanContext.Journals journals = complete && isOneOutput(files, context.config())
                 ? PlanContext.Journals.NONE
@@ -68,8 +79,7 @@ public final class CompactPlanner implements BatchPlanner {
                                 config,
                                 context.now())));
         return Optional.of(new BatchPlan(
-                BatchIntent.replacing(KIND, context.spec().folder(), folder, config.backup())
-                        .withRedirect(redirect),
+                intent(),
                 files,
                 context.locksIn(folder, files, complete),
                 journals.all(),

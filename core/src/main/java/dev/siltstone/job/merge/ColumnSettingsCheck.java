@@ -66,13 +66,15 @@ public final class ColumnSettingsCheck {
      * @param outcome a sentence on the state in which the failure leaves the folder
      */
     public static void require(PlanContext context, BatchPlan plan, Location table, String outcome) {
-        WriteOptions settings = context.config().output();
-        if ((settings.addsOrderColumns()
-                        || !settings.blooms().isEmpty()
-                        || (settings.splitsTies() && !settings.primaryKey().isEmpty()))
-                && !plan.plan().groups().isEmpty()) {
+        if (isNeeded(context.config().output()) && !plan.plan().groups().isEmpty()) {
             new ColumnSettingsCheck(context, table, outcome).require(plan);
         }
+    }
+
+    public static boolean isNeeded(WriteOptions settings) {
+        return settings.addsOrderColumns()
+                || !settings.blooms().isEmpty()
+                || (settings.splitsTies() && !settings.primaryKey().isEmpty());
     }
 
     private void require(BatchPlan plan) {

@@ -62,7 +62,8 @@ class CompactionTest {
 
             assertThat(report.totals().batches()).isOne();
             assertThat(report.totals().filesIn()).isEqualTo(3);
-            assertThat(report.notes()).extracting(Note::reason).containsExactly(NoteReason.TOO_YOUNG);
+            assertThat(report.notes()).isEmpty();
+            assertThat(live.names()).hasSize(1 + written.get() - 100);
         }
     }
 
