@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
@@ -65,8 +66,12 @@ public final class S3Store implements ObjectStore {
                         .map(object -> stored(prefix.bucket(), object))
                         .sorted(Comparator.comparing(StoredObject::location))
                         .toList(),
-                page.commonPrefixes().stream()
-                        .map(folder -> Location.s3(prefix.bucket(), folder.prefix()))
+                (depth == Listing.Depth.TREE
+                                ? page.contents().stream()
+                                        .map(S3Object::key)
+                                        .filter(key -> key.endsWith("/") && !key.equals(prefix.key()))
+                                : page.commonPrefixes().stream().map(CommonPrefix::prefix))
+                        .map(folder -> Location.s3(prefix.bucket(), folder))
                         .sorted()
                         .toList(),
                 Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null);

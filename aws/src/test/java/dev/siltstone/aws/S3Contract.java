@@ -46,7 +46,8 @@ abstract class S3Contract extends ObjectStoreContract {
 
         assertThat(names()).isEmpty();
         assertThat(store.list(folder, Listing.Depth.CHILDREN))
-                .isEqualTo(new Listing(List.of(), List.of(folder.resolve("day/")), null));
+                .isEqualTo(new Listing(List.of(), List.of(folder.resolve("day/")), null))
+                .isEqualTo(store.list(folder, Listing.Depth.TREE));
     }
 
     @Test

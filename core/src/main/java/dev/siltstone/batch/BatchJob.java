@@ -5,6 +5,7 @@ import dev.siltstone.plan.MergePlan;
 import dev.siltstone.report.Folder;
 import dev.siltstone.store.Location;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A job as the runner, the guards and the drivers see it: a planner and a rewriter. The defaults describe a job that
@@ -22,8 +23,17 @@ public interface BatchJob {
         return spec().folder();
     }
 
+    /** What the job would do, if the search that found it has seen enough to tell. */
+    default @Nullable FolderPlan preview() {
+        return null;
+    }
+
     default JobProgress start() {
-        return JobProgress.START;
+        FolderPlan preview = preview();
+        if (preview == null) {
+            return JobProgress.START;
+        }
+        return preview.hasWork() ? JobProgress.START.after(preview) : JobProgress.START.done(preview.notes());
     }
 
     /** What no other job of the run may work on at the same time. */

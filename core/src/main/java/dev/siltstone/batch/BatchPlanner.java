@@ -2,6 +2,8 @@ package dev.siltstone.batch;
 
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.journal.BatchIntent;
+import dev.siltstone.store.StoredObject;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -12,6 +14,14 @@ public interface BatchPlanner {
 
     /** Throws a {@link SiltstoneException} if the settings do not fit the plan's files. Nothing has been written yet. */
     default void checkSettings(BatchPlan plan) {}
+
+    /**
+     * The plan for a listing of the job's whole folder, which makes no request. Empty unless it is the true plan: always
+     * if it has no work, and otherwise if the folder has no journals.
+     */
+    default Optional<BatchPlan> planOf(List<StoredObject> files) {
+        return Optional.empty();
+    }
 
     /** The intent of its next batch, if that needs no listing and {@link #checkSettings} has nothing to check. */
     default Optional<BatchIntent> knownIntent() {

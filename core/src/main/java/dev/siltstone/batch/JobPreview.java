@@ -48,6 +48,10 @@ public final class JobPreview {
 
     /** The same, but it stops listing once the job has work and more than so many files. */
     public FolderPlan untilWork(BatchJob job, Instant now, int files) {
+        FolderPlan known = job.preview();
+        if (known != null) {
+            return known;
+        }
         AtomicBoolean hasWork = new AtomicBoolean();
         AtomicLong seen = new AtomicLong();
         return orNote(job, now, plan -> {
@@ -60,22 +64,18 @@ public final class JobPreview {
         });
     }
 
+    /** The same from a listing that is at hand, as far as {@link BatchPlanner#planOf} can tell. */
+    public Optional<FolderPlan> ofListing(BatchJob job, Instant now, List<StoredObject> files) {
+        return planner(job, now, false).planOf(files).map(plan -> summarize(job, plan));
+    }
+
     /**
      * Throws if the job cannot be planned. With {@code anyAge}, min-age is disregarded.
      *
      * @param observer sees each part of the plan, and returns false if it wants no more
      */
     public FolderPlan planOrThrow(BatchJob job, Instant now, boolean anyAge, Predicate<BatchPlan> observer) {
-        BatchPlanner planner = job.planner(new PlanContext(
-                job.spec(),
-                store,
-                journals,
-                requireNonNullElse(footerRequests, Fanout.SERIAL),
-                BatchLimits.DEFAULT,
-                new OwnerLiveness(() -> "preview", now),
-                anyAge ? Instant.MAX : job.spec().ageLimit(true),
-                true,
-                null));
+        BatchPlanner planner = planner(job, now, anyAge);
         FolderPlan total = FolderPlan.idle(job.folder(), List.of());
         for (Iterator<BatchPlan> plans = planner.plans().iterator(); plans.hasNext(); ) {
             BatchPlan plan = plans.next();
@@ -88,6 +88,19 @@ public final class JobPreview {
             }
         }
         return total;
+    }
+
+    private BatchPlanner planner(BatchJob job, Instant now, boolean anyAge) {
+        return job.planner(new PlanContext(
+                job.spec(),
+                store,
+                journals,
+                requireNonNullElse(footerRequests, Fanout.SERIAL),
+                BatchLimits.DEFAULT,
+                new OwnerLiveness(() -> "preview", now),
+                anyAge ? Instant.MAX : job.spec().ageLimit(true),
+                true,
+                null));
     }
 
     private FolderPlan orNote(BatchJob job, Instant now, Predicate<BatchPlan> observer) {

@@ -44,7 +44,7 @@ final class BatchRequests {
     }
 
     /**
-     * From the plan that finds the batch to its clean-up.
+     * From its claim to its clean-up.
      *
      * @param beforeLock whether the names sort before the lock's, so that each check's listing shows the lock too
      */
@@ -52,7 +52,6 @@ final class BatchRequests {
             long objects, boolean hasPast, long inputs, long outputs, boolean beforeLock, boolean keepBackup) {
         long deletes = (inputs - 1) / ObjectStore.DELETE_LIMIT + 1;
         return Stream.of(
-                        planning(objects, hasPast),
                         CLAIM,
                         planning(objects + 1, hasPast),
                         BACK_UP.plus(RequestCounts.gets(inputs)),

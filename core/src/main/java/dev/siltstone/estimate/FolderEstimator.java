@@ -76,6 +76,7 @@ public final class FolderEstimator {
     private final List<Group> groups = new ArrayList<>();
     private final FolderPlan plan;
     private final boolean plansWholeFolder;
+    private final boolean previewed;
     private final Map<SizeClass, List<StoredObject>> sizeSamples = new LinkedHashMap<>();
     private List<StoredObject> tieSample = List.of();
     private long objects;
@@ -87,6 +88,7 @@ public final class FolderEstimator {
     FolderEstimator(BatchJob job, @Nullable LocalDate day, JobPreview preview, Instant now) {
         settings = job.spec().config();
         plansWholeFolder = job.plansWholeFolder();
+        previewed = job.preview() != null;
         plan = preview.plan(job, now, part -> add(job, part)).on(day);
     }
 
@@ -118,7 +120,7 @@ public final class FolderEstimator {
     RunEstimate estimate(TableSampler sampler) {
         sizeSamples.forEach((sizeClass, sample) -> sampler.offer(sizeClass, sample, output()));
         if (plan.files() == 0) {
-            return RunEstimate.of(BilledUsage.of(RequestCounts.listing(objects)));
+            return RunEstimate.of(BilledUsage.of(previewed ? RequestCounts.NONE : RequestCounts.listing(objects)));
         }
         long filesAfter = plan.files();
         long bytesAfter = plan.bytes();
@@ -139,8 +141,8 @@ public final class FolderEstimator {
         }
         long objectsAfter = objects - plan.files() + filesAfter;
         // The last look finds nothing to do, and asks no journal about a folder that is one output. There is none if
-        // one batch took the whole folder.
-        RequestCounts lastLook = plansWholeFolder && batches == 1 && objectsAfter == 1
+        // one batch took the whole folder, or the search has seen that it is finished.
+        RequestCounts lastLook = (previewed && batches == 0) || (plansWholeFolder && batches == 1 && objectsAfter == 1)
                 ? RequestCounts.NONE
                 : filesAfter == 1 && (batches > 0 || hasOutput)
                         ? RequestCounts.listing(objectsAfter)
@@ -165,6 +167,8 @@ public final class FolderEstimator {
                         group.beforeLock(),
                         settings.backup())
                 .times(batches)
+                .plus(BatchRequests.planning(Math.min(listed, BatchLimits.DEFAULT.files()), past)
+                        .times(previewed && earlierBatches == 0 ? batches - 1 : batches))
                 .plus(BatchRequests.remerging(group.mergedFiles()))
                 .plus(RequestCounts.lists(2 * group.otherListings()))
                 // The swap before this batch has looked too.

@@ -4,6 +4,7 @@ import dev.siltstone.Fanout;
 import dev.siltstone.batch.BatchJob;
 import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobPreview;
+import dev.siltstone.batch.JobProgress;
 import dev.siltstone.config.AcceptableRisk;
 import dev.siltstone.config.LakeConfig;
 import dev.siltstone.plan.MergePlan;
@@ -145,6 +146,9 @@ public final class BucketGuards {
 
     /** What cannot be judged is not written to. */
     private Verdict judge(BatchJob job, TableRules rules, Instant now) {
+        if (job.start().next() == JobProgress.Step.DONE) {
+            return new Verdict(false, List.of(), job.start().notes());
+        }
         try {
             // A job that would pass with files of any age needs no second look, whatever arrives before its turn.
             return judge(job, rules, now, true).violations().isEmpty()

@@ -3,6 +3,7 @@ package dev.siltstone.job;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.siltstone.batch.BatchJob;
 import dev.siltstone.batch.BatchPlanner;
+import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobProgress;
 import dev.siltstone.batch.JobSpec;
 import dev.siltstone.batch.LockScope;
@@ -47,7 +48,14 @@ public sealed interface Job extends BatchJob {
      *
      * @param redirect the partition to redirect, if the files are swapped through the catalog
      */
-    record Compact(JobSpec spec, @Nullable PartitionRedirect redirect) implements Job {
+    record Compact(
+            JobSpec spec,
+            @Nullable PartitionRedirect redirect,
+            @Nullable FolderPlan preview) implements Job {
+        public Compact(JobSpec spec, @Nullable PartitionRedirect redirect) {
+            this(spec, redirect, null);
+        }
+
         @Override
         public BatchPlanner planner(PlanContext context) {
             return new CompactPlanner(context, redirect);

@@ -3,6 +3,7 @@ package dev.siltstone.job;
 import dev.siltstone.Fanout;
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.UsageException;
+import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobSpec;
 import dev.siltstone.config.DayRange;
 import dev.siltstone.config.LakeConfig;
@@ -34,15 +35,18 @@ import dev.siltstone.lake.UndatedFolderSigns;
 import dev.siltstone.report.Folder;
 import dev.siltstone.report.Note;
 import dev.siltstone.report.SearchResult;
+import dev.siltstone.store.Listing;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -160,7 +164,12 @@ public final class JobFinder {
                     .orElse(jobs);
         }
         return jobs.items().stream().allMatch(job -> job instanceof Job.Compact || job instanceof Job.CompactInTiers)
-                ? redirects.resolve(table, jobs, request.selection(), request.now(), Job.Compact::new)
+                ? redirects.resolve(
+                        table,
+                        jobs,
+                        request.selection(),
+                        request.now(),
+                        (job, redirect) -> new Job.Compact(job.spec(), redirect, job.preview()))
                 : jobs;
     }
 
@@ -191,9 +200,16 @@ public final class JobFinder {
     private SearchResult<Job> compactions(Table table) {
         OtherWriterCheck check = new OtherWriterCheck(store, config, table);
         UndatedFolderSigns signs = new UndatedFolderSigns(config, table);
+        SearchPreviews previews = new SearchPreviews(
+                store,
+                request.now(),
+                folder -> DateFolder.of(config, table, folder)
+                        .map(dated -> spec(table, new Folder(table.name(), folder))));
+        Consumer<Listing> observer = check.andThen(previews);
         SearchResult<Folder> found = check.screen(() -> config.mergesUndated(table.name())
-                ? lake.foldersWithUndated(table, request.selection(), request.now(), check)
-                : lake.folders(table, request.selection(), request.now(), check.andThen(signs)));
+                ? lake.foldersWithUndated(table, request.selection(), request.now(), observer)
+                : lake.folders(table, request.selection(), request.now(), observer.andThen(signs)));
+        Map<Location, FolderPlan> known = previews.confirmed(table.location(), config.state());
         if (signs.seen() && !found.failedAt(table.location())) {
             withUndatedSigns.add(table.location());
         }
@@ -201,7 +217,7 @@ public final class JobFinder {
                 ? new Job.CompactInTiers(
                         spec(table, folder),
                         folder.location().equals(table.location()) ? datePattern(table, found.items()) : null)
-                : new Job.Compact(spec(table, folder), null));
+                : new Job.Compact(spec(table, folder), null, known.get(folder.location())));
     }
 
     private String datePattern(Table table, List<Folder> folders) {

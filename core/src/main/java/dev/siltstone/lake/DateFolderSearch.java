@@ -17,20 +17,33 @@ import dev.siltstone.store.ObjectStore;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Walks down one table's date folders, entering only those that can belong to the selected days. */
 final class DateFolderSearch {
+    /** The pages of a flat listing come in turn, so a long row of folders is cut into runs that are listed side by side. */
+    private static final int RUN = 250;
+
+    private static final int FEWEST_FOR_FLAT = 3;
+    private static final int MOST_DAYS_BY_NAME = 14;
+
     /** A folder to list. A subfolder that is no date has its date folder's period. */
     private record Step(Location folder, FolderPeriod period) {}
 
-    private record Seen(Step step, boolean hasObjects, List<Location> children, Optional<Note> exclusion) {}
+    /** @param below the subfolders to look at */
+    private record Seen(Step step, boolean isDue, List<Step> below, List<Note> notes) {}
+
+    private record FlatResult(List<Seen> seen, List<Step> unseen) {}
 
     private final ObjectStore store;
     private final Fanout fanout;
@@ -68,7 +81,12 @@ final class DateFolderSearch {
 
     SearchResult<Folder> run() {
         Listing page = store.page(table.location(), Listing.Depth.CHILDREN, null);
-        boolean byName = page.next() != null && days.areFew();
+        // A page holds years of date folders, so it is only loose files that make a name cheaper for more than a few
+        // days.
+        boolean byName = page.next() != null
+                && days.areFew()
+                && (days.stream().count() <= MOST_DAYS_BY_NAME
+                        || page.objects().size() > page.folders().size());
         List<Location> top;
         if (byName) {
             observer.accept(page);
@@ -79,10 +97,17 @@ final class DateFolderSearch {
         List<Step> steps = top.stream()
                 .flatMap(folder -> step(folder, Optional.empty()).stream())
                 .toList();
+        if (byName) {
+            // Most of these names are guesses, and a flat listing would begin among other days.
+            steps = lookAtEach(steps);
+        }
         while (!steps.isEmpty()) {
-            steps = fanout.map(steps, this::look).stream()
-                    .flatMap(seen -> take(seen).stream())
-                    .toList();
+            List<Step> unseen = new ArrayList<>();
+            for (FlatResult result : fanout.map(runsOf(steps), this::lookFlat)) {
+                unseen.addAll(result.unseen());
+                result.seen().forEach(this::take);
+            }
+            steps = lookAtEach(unseen);
         }
         checkLayout(byName ? page.folders() : top, byName).ifPresent(notes::add);
         folders.sort(Comparator.comparing(Folder::location));
@@ -115,36 +140,91 @@ final class DateFolderSearch {
                 .map(period -> new Step(folder, period));
     }
 
-    private Seen look(Step step) {
+    /** Lists each folder by itself, and gives the subfolders to look at. */
+    private List<Step> lookAtEach(List<Step> steps) {
+        List<Seen> seen = fanout.map(steps, step -> look(step, this::children));
+        seen.forEach(this::take);
+        return seen.stream().flatMap(one -> one.below().stream()).toList();
+    }
+
+    private static List<List<Step>> runsOf(List<Step> steps) {
+        List<Step> sorted =
+                steps.stream().sorted(Comparator.comparing(Step::folder)).toList();
+        return IntStream.iterate(0, start -> start < sorted.size(), start -> start + RUN)
+                .mapToObj(start -> sorted.subList(start, Math.min(sorted.size(), start + RUN)))
+                .toList();
+    }
+
+    /**
+     * Looks at neighbouring folders, and all below them, in flat listings. Each page starts at a selected folder, and only
+     * one is kept at a time. A folder that fills a page is left to a listing of its own, and after two such pages in a row
+     * so are the rest.
+     */
+    private FlatResult lookFlat(List<Step> run) {
+        FlatResult result = new FlatResult(new ArrayList<>(), new ArrayList<>());
+        Deque<Step> waiting = new ArrayDeque<>(run);
+        for (int poorPages = 0; table.location().isRemote() && waiting.size() >= FEWEST_FOR_FLAT && poorPages < 2; ) {
+            FlatListing page = FlatListing.from(
+                            store, table.location(), waiting.element().folder())
+                    .orElse(null);
+            if (page == null) {
+                break;
+            }
+            int before = result.seen().size();
+            while (!waiting.isEmpty() && shows(page, waiting.element().folder())) {
+                lookBelow(waiting.remove(), page, result.seen());
+            }
+            if (result.seen().size() == before) {
+                result.unseen().add(waiting.remove());
+            }
+            poorPages = result.seen().size() - before < 2 ? poorPages + 1 : 0;
+        }
+        result.unseen().addAll(waiting);
+        return result;
+    }
+
+    /** A folder that seems empty is asked for by name, in case the store has not started the page where it was told to. */
+    private static boolean shows(FlatListing page, Location folder) {
+        return page.covers(folder) && !page.childrenOf(folder).isEmpty();
+    }
+
+    private void lookBelow(Step step, FlatListing page, List<Seen> all) {
+        Seen seen = look(step, page::childrenOf);
+        all.add(seen);
+        seen.below().forEach(child -> lookBelow(child, page, all));
+    }
+
+    private Seen look(Step step, Function<Location, Listing> lister) {
         try {
-            Listing listing = children(step.folder());
+            Listing listing = lister.apply(step.folder());
             observer.accept(listing);
-            return new Seen(
+            Optional<Note> exclusion = SkippedFolders.byContent(store, step.folder(), listing);
+            if (exclusion.isPresent()) {
+                return new Seen(step, false, List.of(), List.of(exclusion.get()));
+            }
+            Optional<FolderPeriod> period = Optional.of(step.period()).filter(layout::isWhole);
+            Seen seen = new Seen(
                     step,
-                    !listing.objects().isEmpty(),
-                    listing.folders(),
-                    SkippedFolders.byContent(store, step.folder(), listing));
+                    !listing.objects().isEmpty() && period.filter(isDue).isPresent(),
+                    new ArrayList<>(),
+                    new ArrayList<>());
+            for (Location child : listing.folders()) {
+                step(child, period)
+                        .ifPresent(next -> SkippedFolders.byName(child)
+                                .ifPresentOrElse(
+                                        seen.notes()::add, () -> seen.below().add(next)));
+            }
+            return seen;
         } catch (RuntimeException e) {
-            return new Seen(step, false, List.of(), Optional.of(Note.failed(step.folder(), e)));
+            return new Seen(step, false, List.of(), List.of(Note.failed(step.folder(), e)));
         }
     }
 
-    /** Keeps the folder if it is due, and gives the subfolders to look at. */
-    private List<Step> take(Seen seen) {
-        if (seen.exclusion().isPresent()) {
-            notes.add(seen.exclusion().get());
-            return List.of();
-        }
-        Optional<FolderPeriod> period = Optional.of(seen.step().period()).filter(layout::isWhole);
-        if (seen.hasObjects() && period.filter(isDue).isPresent()) {
+    private void take(Seen seen) {
+        notes.addAll(seen.notes());
+        if (seen.isDue()) {
             folders.add(new Folder(table.name(), seen.step().folder()));
         }
-        List<Step> next = new ArrayList<>();
-        for (Location child : seen.children()) {
-            step(child, period)
-                    .ifPresent(step -> SkippedFolders.byName(child).ifPresentOrElse(notes::add, () -> next.add(step)));
-        }
-        return next;
     }
 
     /** Says why folders were passed over, so that a wrong layout never looks like a quiet day. */

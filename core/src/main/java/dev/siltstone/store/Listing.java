@@ -15,7 +15,7 @@ public record Listing(
         @Nullable String next) {
     private static final String AFTER = "after:";
 
-    /** A token that every store takes for a listing of {@link Depth#CHILDREN}: it begins after the file of this name. */
+    /** A token that begins after the file of this name. Below {@link Depth#CHILDREN} only a remote store takes it, and the name may be a path. */
     public static String after(String name) {
         return AFTER + name;
     }
@@ -50,6 +50,8 @@ public record Listing(
         /** Up to the next slash: what lies deeper shows as a subfolder. */
         CHILDREN,
         /** Every object, and no subfolders. */
-        ALL
+        ALL,
+        /** Every object, and those subfolders at any depth that would exist without their objects. */
+        TREE
     }
 }

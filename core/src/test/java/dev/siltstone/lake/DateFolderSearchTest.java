@@ -8,11 +8,15 @@ import dev.siltstone.report.Folder;
 import dev.siltstone.report.Note;
 import dev.siltstone.report.NoteReason;
 import dev.siltstone.report.SearchResult;
+import dev.siltstone.store.Listing;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +64,7 @@ class DateFolderSearchTest {
                 .doesNotHaveDuplicates()
                 .isSorted();
         assertThat(lake.listed).noneMatch(path -> path.endsWith(" again")).hasSizeLessThan(70);
+        assertThat(lake.listed).filteredOn(path -> path.endsWith(" flat")).hasSizeLessThan(3);
         assertThat(find(Selection.DAILY, NOW).notes()).isEmpty();
         assertThat(paths(Selection.ALL, NOW)).hasSize(layout.contains("d") ? 1199 : 40);
     }
@@ -142,6 +147,40 @@ class DateFolderSearchTest {
         assertThat(lake.listed)
                 .filteredOn(path -> path.matches("t/2024/../../"))
                 .containsExactly("t/" + yesterday);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"yyyy/MM/dd", "yyyyMMdd", "'dt='yyyy-MM-dd/'hour='HH", "dd/MM/yyyy"})
+    void flatListingsFindWhatAListingOfEachFolderFinds(String layout) {
+        Random random = new Random(layout.hashCode());
+        if (layout.startsWith("dd")) {
+            lake.set(Setting.LAYOUT, layout);
+        }
+        for (int age = 1; age < 600; age++) {
+            String day = "t/"
+                    + DateTimeFormatter.ofPattern(layout)
+                            .format(NOW.atZone(ZoneOffset.UTC).minusDays(age)) + "/";
+            int files = random.nextInt(100) == 0 ? random.nextInt(900, 1200) : random.nextInt(4);
+            IntStream.range(0, files).forEach(file -> lake.add(day + file + ".parquet"));
+            switch (random.nextInt(40)) {
+                case 0 -> lake.add(day + "eu/north/");
+                case 1 -> lake.add(day + "_temporary/");
+                case 2 -> lake.addOutside(ListedLake.ROOT.key() + day + "_delta_log/");
+                default -> {}
+            }
+        }
+        Selection range = Selection.parse(List.of(), null, "2022-11-17", "2024-03-20", false);
+        Set<Listing> seenFlat = new HashSet<>();
+        SearchResult<Folder> flat = lake.lake().folders(TABLE, range, NOW, seenFlat::add);
+        assertThat(lake.listed).hasSizeLessThan(flat.items().size() / 2);
+
+        lake.denied.add("t/ flat");
+        Set<Listing> seenByFolder = new HashSet<>();
+        SearchResult<Folder> byFolder = lake.lake().folders(TABLE, range, NOW, seenByFolder::add);
+
+        assertThat(flat.items()).hasSizeGreaterThan(300).isEqualTo(byFolder.items());
+        assertThat(flat.notes()).isNotEmpty().containsExactlyInAnyOrderElementsOf(byFolder.notes());
+        assertThat(seenFlat).isEqualTo(seenByFolder);
     }
 
     @Test

@@ -63,8 +63,9 @@ final class ListedLake {
 
     private Listing page(Location prefix, Listing.Depth depth, String token) {
         String path = ROOT.contains(prefix) ? ROOT.relativize(prefix) : prefix.text();
-        listed.add(path + (token == null ? "" : " again"));
-        if (!allowed.contains(path) && denied.stream().anyMatch(path::startsWith)) {
+        listed.add(path + (depth == Listing.Depth.TREE ? " flat" : token == null ? "" : " again"));
+        if ((!allowed.contains(path) && denied.stream().anyMatch(path::startsWith))
+                || denied.contains(listed.get(listed.size() - 1))) {
             throw new StoreException(
                     StoreException.Kind.REFUSED, "Cannot list " + prefix, "access is denied", "Allow it", null);
         }

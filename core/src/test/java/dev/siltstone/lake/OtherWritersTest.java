@@ -243,16 +243,7 @@ final class OtherWritersTest {
         assertThat(jobs(Selection.DAILY).items()).hasSize(3);
         assertThat(lake.listed)
                 .containsExactlyInAnyOrder(
-                        "s3://lake/_",
-                        "s3://lake/m",
-                        "s3://lake/.hoodie",
-                        "",
-                        "db/",
-                        "db/t/",
-                        "db/t/",
-                        "db/t/dt=2024-03-04/",
-                        DAY,
-                        "db/t/dt=2024-03-06/");
+                        "s3://lake/_", "s3://lake/m", "s3://lake/.hoodie", "", "db/", "db/t/", "db/t/", "db/t/ flat");
     }
 
     private void register(String path, boolean bucketed, List<Map.Entry<String, String>> parameters) {

@@ -1,5 +1,6 @@
 package dev.siltstone.simulation;
 
+import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobSpec;
 import dev.siltstone.batch.LockScope;
 import dev.siltstone.config.LakeConfig;
@@ -84,7 +85,9 @@ record Command(World world, Mode mode, TableConfig config, boolean scheduled, bo
         JobSpec found = job.spec();
         JobSpec spec = new JobSpec(found.folder(), found.table(), config, found.scheduled(), found.runStart());
         if (job instanceof Job.Compact compact) {
-            return new Job.Compact(spec, compact.redirect());
+            // The finder's settings are not these, so it may be wrong to see work, and cannot tell that there is none.
+            FolderPlan preview = compact.preview();
+            return new Job.Compact(spec, compact.redirect(), preview != null && preview.hasWork() ? preview : null);
         } else if (job instanceof Job.CompactInTiers tiered) {
             return new Job.CompactInTiers(spec, tiered.datePattern());
         } else if (job instanceof Job.Copy copy) {

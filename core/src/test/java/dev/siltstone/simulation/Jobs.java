@@ -90,7 +90,7 @@ final class Jobs {
         if (progress.next() == JobProgress.Step.BACK_UP) {
             // Others act between the preview and the first step, so any preview may be out of date.
             progress = progress.after(new JobPreview(environment.store(), Optional.of(environment.state()), null)
-                    .untilWork(job, world.clock.instant()));
+                    .untilWork(job, world.clock.instant(), 0));
         }
         while (progress.next() != JobProgress.Step.DONE) {
             if (progress.next() == JobProgress.Step.WAIT) {

@@ -104,8 +104,9 @@ public final class MemoryStore implements ObjectStore {
             if (!key.startsWith(prefix.text())) {
                 break;
             }
-            int slash = depth == Listing.Depth.ALL
-                    ? -1
+            boolean isListedMarker = depth == Listing.Depth.TREE && key.endsWith("/") && !key.equals(prefix.text());
+            int slash = depth != Listing.Depth.CHILDREN
+                    ? (isListedMarker ? key.length() - 1 : -1)
                     : key.indexOf('/', prefix.text().length());
             if (slash < 0 ? key.endsWith("/") : last != null && last.length() == slash + 1 && key.startsWith(last)) {
                 continue;

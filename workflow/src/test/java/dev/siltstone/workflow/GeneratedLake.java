@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -76,9 +77,12 @@ final class GeneratedLake implements ObjectStore, InstantSource {
                     List.of(),
                     null);
         }
+        if (depth == Listing.Depth.TREE) {
+            return flat(prefix, Listing.nameIn(token).orElseThrow());
+        }
         String[] path = ROOT.relativize(prefix).split("/", -1);
         int level = path.length - 1;
-        List<String> day = mergedButLast && !prefix.text().endsWith("/2023/12/31/") ? MERGED : this.day;
+        List<String> day = namesIn(prefix);
         charge(level == 5 && day.size() > 1 ? PAGES_OF_A_DAY : 1, level > 2);
         return switch (level) {
             case 0 -> folders(prefix, Stream.of("core_banking"));
@@ -92,14 +96,33 @@ final class GeneratedLake implements ObjectStore, InstantSource {
                 LocalDate month = LocalDate.of(Integer.parseInt(path[2]), Integer.parseInt(path[3]), 1);
                 yield folders(prefix, upTo(month.lengthOfMonth()));
             }
-            default ->
-                new Listing(
-                        day.stream()
-                                .map(name -> new StoredObject(prefix.resolve(name), 9000, "1", Instant.EPOCH, false))
-                                .toList(),
-                        List.of(),
-                        null);
+            default -> new Listing(filesIn(prefix), List.of(), null);
         };
+    }
+
+    /** A page of a table's files from a year, a month or a day on. A day that is not merged fills the rest of it. */
+    private Listing flat(Location table, String start) {
+        charge(1, start.length() > "2019/".length());
+        List<StoredObject> files = new ArrayList<>();
+        LocalDate from = LocalDate.parse((start + "01/01/").substring(0, 10).replace('/', '-'));
+        for (LocalDate date = from; !date.isAfter(LAST); date = date.plusDays(1)) {
+            List<StoredObject> ofDay = filesIn(table.resolve(date.toString().replace('-', '/') + "/"));
+            files.addAll(ofDay);
+            if (ofDay.size() > 1 || files.size() == 1000) {
+                return new Listing(files, List.of(), "more");
+            }
+        }
+        return new Listing(files, List.of(), null);
+    }
+
+    private List<String> namesIn(Location folder) {
+        return mergedButLast && !folder.text().endsWith("/2023/12/31/") ? MERGED : day;
+    }
+
+    private List<StoredObject> filesIn(Location folder) {
+        return namesIn(folder).stream()
+                .map(name -> new StoredObject(folder.resolve(name), 9000, "1", Instant.EPOCH, false))
+                .toList();
     }
 
     /** Values stay objects, since a million folders' JSON would take minutes. Nothing runs between a read and its write. */

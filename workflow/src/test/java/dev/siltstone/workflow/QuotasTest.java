@@ -101,7 +101,7 @@ class QuotasTest {
     }
 
     @Test
-    void aFolderThatIsDoneCostsTwoRequestsAndNoChild() {
+    void aFolderThatIsDoneCostsAFractionOfARequestAndNoChild() {
         GeneratedLake lake = new GeneratedLake(
                 5, 5, List.of("20190101-235900000_merged-0001-2024030500000000012345678-00001.parquet"));
 
@@ -109,7 +109,7 @@ class QuotasTest {
 
         assertThat(run.summary().folders()).isEqualTo(9125);
         assertThat(run.mostOpenMapRuns()).isZero();
-        assertThat((double) lake.requests / run.summary().folders()).isLessThan(2.1);
+        assertThat((double) lake.requests / run.summary().folders()).isLessThan(0.1);
     }
 
     @Test
@@ -127,8 +127,8 @@ class QuotasTest {
         TimedRun.Result run = walk.backfill(4);
 
         assertThat(run.summary().merged().batches()).isEqualTo(2 * 20 * 365);
-        // Without the guards it is six requests for a folder.
-        assertThat(lake.requests).isGreaterThan(8 * run.summary().folders());
+        // Without the guards it is three requests for a folder.
+        assertThat(lake.requests).isGreaterThan(5 * run.summary().folders());
         assertThat(run.longestSeconds().values()).allMatch(seconds -> seconds < 900);
     }
 

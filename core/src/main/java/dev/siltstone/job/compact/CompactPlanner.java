@@ -18,6 +18,7 @@ import dev.siltstone.store.Location;
 import dev.siltstone.store.StoredObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,28 @@ public final class CompactPlanner implements BatchPlanner {
     @Override
     public void checkSettings(BatchPlan plan) {
         ColumnSettingsCheck.require(context, plan, context.spec().table(), "Nothing was written.");
+    }
+
+    @Override
+    public Optional<BatchPlan> planOf(List<StoredObject> files) {
+        if (files.stream().anyMatch(file -> FileNames.isLockOrFence(file.name()))) {
+            return Optional.empty();
+        }
+        List<StoredObject> data =
+                files.stream().filter(FileGroupPlanner::isDataFile).toList();
+        long merged =
+                data.stream().filter(file -> FileNames.isMerged(file.name())).count();
+        if (merged == 0) {
+            // Only a journal can say why several files were left as they are.
+            return plan(files, true)
+                    .filter(plan -> plan.hasWork() ? knownIntent().isPresent() : data.size() <= 1);
+        }
+        MergeHints none = context.hintsOf(Optional.empty());
+        boolean finished = merged == data.size()
+                && FileGroupPlanner.plan(files, context.config(), none, context.ageLimit(), Set.of())
+                        .groups()
+                        .isEmpty();
+        return finished ? plan(files, true) : Optional.empty();
     }
 
     @Override

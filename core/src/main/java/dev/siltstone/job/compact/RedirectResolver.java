@@ -4,7 +4,6 @@ import dev.siltstone.Fanout;
 import dev.siltstone.batch.BatchJob;
 import dev.siltstone.batch.FolderPlan;
 import dev.siltstone.batch.JobPreview;
-import dev.siltstone.batch.JobSpec;
 import dev.siltstone.config.LakeConfig;
 import dev.siltstone.config.Selection;
 import dev.siltstone.journal.FolderLock;
@@ -50,7 +49,7 @@ public final class RedirectResolver {
             SearchResult<J> found,
             Selection selection,
             Instant now,
-            BiFunction<JobSpec, PartitionRedirect, J> redirected) {
+            BiFunction<J, PartitionRedirect, J> redirected) {
         Duration timeout = config.queryTimeout(table.name()).orElse(null);
         if (timeout == null || found.items().isEmpty()) {
             return found;
@@ -66,8 +65,7 @@ public final class RedirectResolver {
             return SearchResult.concat(requests.map(
                     found.items(),
                     job -> partitionOf(job, match(table, job.folder().location(), matches), now)
-                            .map(partition ->
-                                    redirected.apply(job.spec(), new PartitionRedirect(partition, timeout)))));
+                            .map(partition -> redirected.apply(job, new PartitionRedirect(partition, timeout)))));
         });
         return new SearchResult<>(
                 resolved.items(),

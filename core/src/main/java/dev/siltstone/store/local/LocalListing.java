@@ -46,7 +46,7 @@ final class LocalListing {
                 ? Listing.nameIn(token).orElse("")
                 : requireNonNull(token).substring(token.indexOf('/') + 1);
         List<String> names = namesIn(folder, folder.relativize(prefix), after);
-        boolean isLast = depth == Listing.Depth.ALL || names.size() <= size;
+        boolean isLast = depth != Listing.Depth.CHILDREN || names.size() <= size;
 
         LocalListing listing = new LocalListing(depth);
         listing.scan(folder, isLast ? names : names.subList(0, size));
@@ -82,9 +82,10 @@ final class LocalListing {
                             new StoredObject(folder.resolve(name), file.size(), file.etag(), file.modified(), false)));
             if (Boolean.TRUE.equals(attributes.get("isDirectory"))) {
                 Location subfolder = folder.resolve(name + "/");
-                if (depth == Listing.Depth.CHILDREN) {
+                if (depth != Listing.Depth.ALL) {
                     folders.add(subfolder);
-                } else {
+                }
+                if (depth != Listing.Depth.CHILDREN) {
                     scan(subfolder, namesIn(subfolder, "", ""));
                 }
             }
