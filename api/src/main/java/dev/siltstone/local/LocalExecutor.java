@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /**
- * Runs jobs on a few threads, as the workflow's Map does. A job that must wait for queries is parked and frees its thread,
+ * Runs jobs on a pool of threads, as the workflow's Map does. A job that must wait for queries is parked and frees its thread,
  * so that all such jobs wait at once. One thread uses it, and gets the reports.
  */
 final class LocalExecutor implements AutoCloseable {

@@ -69,8 +69,7 @@ public final class LocalRun {
         }
         AtomicLong resumed = new AtomicLong();
         try (LocalWorker worker = new LocalWorker(context, state);
-                LocalExecutor executor =
-                        new LocalExecutor(context, worker, Math.min(LocalWorker.jobsAtOnce(), config.concurrency()))) {
+                LocalExecutor executor = new LocalExecutor(context, worker, config.concurrency())) {
             SearchResult<Job> unfinished = finder.unfinished(new OwnerLiveness(context.owners(state), request.now()));
             report.addAll(unfinished.notes());
             executor.submit(unfinished.items(), ended -> {

@@ -23,22 +23,29 @@ public final class LocalWorker implements AutoCloseable {
 
     private final LocalContext context;
     private final Location state;
+    private final JobAdmission admission;
     private @Nullable Started started;
 
     public LocalWorker(LocalContext context, Location state) {
         this.context = context;
         this.state = state;
+        this.admission = new JobAdmission(jobsAtOnce(), context.stopRequest());
         context.stopRequest().defer();
     }
 
-    /** Merging is bound by the processors, and each job needs memory and scratch space. */
+    /** Of large folders. Merging is bound by the processors, and each job needs memory and scratch space. */
     public static int jobsAtOnce() {
         Runtime runtime = Runtime.getRuntime();
         return (int) Math.max(1, Math.min(runtime.availableProcessors(), runtime.maxMemory() / MEMORY_PER_JOB));
     }
 
     JobProgress run(Job job, JobProgress progress) {
-        return start().runner().run(job, progress, context.stopRequest()::isRequested);
+        BatchRunner runner = start().runner();
+        return admission.run(
+                job,
+                progress,
+                context.store(),
+                store -> runner.on(store).run(job, progress, context.stopRequest()::isRequested));
     }
 
     public WorkerEnvironment environment() {

@@ -57,6 +57,15 @@ public final class Bench implements Callable<Integer> {
             description = "The CPU time of the search for ties, and how often whole seconds tie. On quiet and busy.")
     private boolean ties;
 
+    @Option(
+            names = "--skewed",
+            arity = "0..1",
+            split = ",",
+            paramLabel = "PART",
+            fallbackValue = "local,s3",
+            description = "20,000 folders of 3 files with a few busy days among them, or only one part: local, s3.")
+    private List<SkewedSection.Part> skewed = new ArrayList<>();
+
     @Option(names = "--cost", description = "The reference lake's time and cost on AWS. On quiet and busy.")
     private boolean cost;
 
@@ -121,7 +130,8 @@ public final class Bench implements Callable<Integer> {
                     command.commandLine(),
                     "--repetitions and --duckdb-cap start at 1, --warm-up and --latency at 0, and --fraction is above 0 and at most 1.");
         }
-        boolean usual = !(local || s3 || scale || ties || cost) && layout.isEmpty() && stream.isEmpty();
+        boolean usual =
+                !(local || s3 || scale || ties || cost) && layout.isEmpty() && stream.isEmpty() && skewed.isEmpty();
         Path work = Files.createTempDirectory(Files.createDirectories(home), "work");
         Rig rig = new Rig(home.resolve("workloads"), work, launcher, fraction, repetitions, Duration.ofMillis(latency));
         Report report = new Report(command.commandLine().getOut());
@@ -152,6 +162,9 @@ public final class Bench implements Callable<Integer> {
             if (!stream.isEmpty()) {
                 new StreamSection(rig, report, Duration.ofSeconds(warmUp)).run(stream);
             }
+            for (SkewedSection.Part part : skewed) {
+                new SkewedSection(rig, report).run(part);
+            }
             if (ties) {
                 TiesSection section = new TiesSection(rig, report, Duration.ofSeconds(warmUp));
                 for (Workload workload : chosen(Workload.QUIET, Workload.BUSY)) {
@@ -165,7 +178,7 @@ public final class Bench implements Callable<Integer> {
                 for (Workload workload : chosen(Workload.QUIET, Workload.BUSY)) {
                     models.add(CostSection.measure(rig, rig.day(workload)));
                 }
-                CostTable.print(models, rig.latency(), report);
+                CostTable.print(models, Math.max(1, (int) (500 * fraction)), rig.latency(), report);
             }
         } finally {
             FileUtils.deleteDirectory(work.toFile());

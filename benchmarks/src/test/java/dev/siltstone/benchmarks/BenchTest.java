@@ -50,6 +50,7 @@ class BenchTest {
         --layout=time     ; Verified clustering, warm
         --layout=heap     ; clustering 40 files
         --cost            ; specks, backfill
+            --skewed=local    ; 7 folders on disk, once
         --stream          ; three messages . 17 .*Landing area . 2 .*Roll-up . 1 .*Ingest on S3.*Verified conversion.*500 messages.* PUT
         """)
     void aSectionRunsOnAFewFiles(String section, String expected) {
@@ -88,16 +89,17 @@ class BenchTest {
     }
 
     @Test
-    void aBillAddsUpRequestsFunctionsAndTransitions() {
-        Invocation listing = new Invocation("LIST", 8, 0.5, new Requests(Map.of(Kind.LIST, 10, Kind.PUT, 3)));
+    void aBillAddsUpRequestsFunctionsAndTransitions() throws IOException {
+        Day day = new Rig(home.resolve("cache"), home, QUICK, 0.001, 1, Duration.ZERO).day(Workload.QUIET);
+        Invocation idle = new Invocation("LIST", 0, 0, new Requests(Map.of()));
         Invocation swap = new Invocation("SWAP", 1, 10, new Requests(Map.of(Kind.GET, 1000, Kind.COPY, 1)));
+        Bill base = new CostModel(day, idle, idle, List.of(idle, idle, idle), 0).daily(1, Duration.ZERO);
+        Bill bill = new CostModel(day, idle, idle, List.of(idle, idle, swap), 0).daily(1, Duration.ZERO);
 
-        Bill bill = new CostModel(Workload.QUIET, listing, listing, List.of(swap), 0).daily();
-
-        assertThat(bill.seconds()).isEqualTo(1 + 10 / 10.0);
-        assertThat(bill.requests().kms()).isEqualTo(1002);
-        assertThat(bill.dollars())
-                .isCloseTo(0.0004 + 11 * 0.000005 + 11 * 1769 / 1024.0 * 0.0000133334 + 5 * 0.000025, within(1e-9));
+        assertThat(bill.run().seconds() - base.run().seconds()).isCloseTo(10, within(0.01));
+        assertThat(bill.requests().kms() - base.requests().kms()).isEqualTo(1002);
+        assertThat(bill.dollars() - base.dollars())
+                .isCloseTo(0.0004 + 0.000005 + 10 * 1769 / 1024.0 * 0.0000133334, within(1e-6));
     }
 
     @Test

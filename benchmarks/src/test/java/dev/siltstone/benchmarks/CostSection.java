@@ -53,23 +53,25 @@ final class CostSection {
         for (int back = 1; back <= earlierDays; back++) {
             s3.upload(day, 2, root + Day.folderOf(yesterday.minusDays(back)));
         }
-        for (JsonNode task : list(root, now, Map.of())) {
-            merge(task);
+        for (JsonNode group : list(root, now, Map.of())) {
+            merge(group);
         }
         long earlierBackups = backups();
         s3.upload(day, day.files(), root + Day.folderOf(yesterday));
         list(root, now, Map.of("from", yesterday.toString(), "to", yesterday.toString()));
         Invocation oneDay = invocations.get(invocations.size() - 1);
-        JsonNode tasks = list(root, now, Map.of());
+        JsonNode groups = list(root, now, Map.of());
         Invocation lookBack = invocations.get(invocations.size() - 1);
-        assertThat(tasks.size()).as("folders that need work").isOne();
+        assertThat(groups.findValues("outcome").size())
+                .as("folders that need work")
+                .isOne();
         invocations.clear();
-        merge(tasks.get(0));
+        merge(groups.get(0));
         s3.checkMerged(day, root + Day.folderOf(yesterday), download);
-        return new CostModel(day.workload(), lookBack, oneDay, List.copyOf(invocations), backups() - earlierBackups);
+        return new CostModel(day, lookBack, oneDay, List.copyOf(invocations), backups() - earlierBackups);
     }
 
-    /** Starts a run, and gives the tasks of its first wave of folders. */
+    /** Starts a run, and gives the groups of tasks of its first wave of folders. */
     private JsonNode list(String root, Instant now, Map<String, String> input)
             throws IOException, InterruptedException {
         String settings = Settings.DEFAULT
@@ -96,10 +98,10 @@ final class CostSection {
                 .asByteArray());
     }
 
-    private void merge(JsonNode task) throws IOException, InterruptedException {
-        String step = task.at("/progress/next").asString();
+    private void merge(JsonNode group) throws IOException, InterruptedException {
+        String step = group.path("next").asString();
         if (!step.equals("DONE")) {
-            merge(invoke("Step", step, task));
+            merge(invoke("Step", step, Json.MAPPER.valueToTree(Map.of("group", group, "retries", 0))));
         }
     }
 

@@ -8,6 +8,7 @@ import dev.siltstone.aws.S3Server;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -29,6 +30,21 @@ final class S3Lake implements AutoCloseable {
         REQUESTS.forEach(
                 IntStream.range(0, files).mapToObj(day::file).toList(),
                 file -> server.client().putObject(put -> put.bucket(lake).key(folder + file.getFileName()), file));
+    }
+
+    void upload(Map<String, Path> files) {
+        REQUESTS.forEach(
+                List.copyOf(files.entrySet()),
+                file -> server.client().putObject(put -> put.bucket(lake).key(file.getKey()), file.getValue()));
+    }
+
+    /** The whole lake. */
+    List<Path> download(Path into) {
+        return REQUESTS.map(list(lake, ""), object -> {
+            Path file = into.resolve(object.key().replace('/', '-'));
+            server.client().getObject(get -> get.bucket(lake).key(object.key()), file);
+            return file;
+        });
     }
 
     /** From here on requests are delayed and counted. */

@@ -77,7 +77,7 @@ final class PlanCommand implements Callable<Integer> {
             report.addAll(ties.inform(folder));
             RunEstimate estimate = estimator.estimate(folder);
             boolean refused = run.isRefused(plan.folder());
-            totals.add(plan, estimate, refused);
+            totals.add(folder, estimate, refused);
             if (pageFile != null) {
                 page.add(plan, refused ? plan.files() : estimate.filesAfter());
             }
@@ -90,7 +90,7 @@ final class PlanCommand implements Callable<Integer> {
             FolderPlan plan = folder.plan();
             if (plan.mergeFiles() > 0) {
                 ties.inform(folder);
-                undated.add(plan, estimator.estimate(folder), run.isRefused(plan.folder()));
+                undated.add(folder, estimator.estimate(folder), run.isRefused(plan.folder()));
             }
         });
         PlanSummary summary = new PlanSummary(
@@ -100,6 +100,7 @@ final class PlanCommand implements Callable<Integer> {
                 PlanSummary.Undated.of(undated),
                 totals.prices(),
                 totals.backupDays(),
+                totals.backfills(),
                 caveats(
                         access,
                         estimator.unsampled(),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param total without what is refused, and with the requests that find the folders
  * @param undated absent unless turning that setting on would merge more files
  * @param backupDays for how long the run's cost includes its backups
+ * @param backfill how long the workflow would take, at one concurrency or two
  * @param caveats what the plan could not see, or leaves out
  */
 record PlanSummary(
@@ -25,6 +26,7 @@ record PlanSummary(
         @Nullable Undated undated,
         Prices prices,
         double backupDays,
+        List<Backfill> backfill,
         List<String> caveats,
         @Nullable String nothingMatched,
         List<RunReport.NoteGroup> notes,
@@ -58,6 +60,8 @@ record PlanSummary(
             double runCost,
             @Nullable Double monthlySaving,
             @Nullable Double paybackDays) {}
+
+    record Backfill(int concurrency, long seconds) {}
 
     /**
      * What merging the undated folders would add. None of it is in the plan's own tables or total.

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A plan as text, on about one screen however many tables there are. */
 final class PlanText {
@@ -52,6 +53,7 @@ final class PlanText {
             if (total.mergeFiles() > 0) {
                 saving();
                 cost();
+                backfill();
                 lines.add("");
                 lines.add("Nothing was changed. ~ marks an estimate: docs/plan.md says how each is made.");
             } else {
@@ -198,6 +200,21 @@ final class PlanText {
                                     days(plan.backupDays()),
                                     dollars(prices.ofMonth(run.backupBytes()))));
         }
+    }
+
+    private void backfill() {
+        if (!plan.backfill().isEmpty()) {
+            lines.add(plan.backfill().stream()
+                    .map(one -> "~%s with --concurrency %d".formatted(duration(one.seconds()), one.concurrency()))
+                    .collect(Collectors.joining(
+                            ", or ", "As a backfill it would take ", ", unless Lambda or S3 throttles it.")));
+        }
+    }
+
+    private static String duration(long seconds) {
+        return seconds < 2 * 3600
+                ? TextFormat.count(Math.max(1, Math.round(seconds / 60.0)), "minute")
+                : TextFormat.count(Math.round(seconds / 3600.0), "hour");
     }
 
     private void item(String name, double cost, String detail) {

@@ -7,11 +7,15 @@ import dev.siltstone.config.LakeConfig;
 import dev.siltstone.config.Prices;
 import dev.siltstone.config.Setting;
 import dev.siltstone.estimate.BilledUsage;
+import dev.siltstone.estimate.FolderEstimator;
 import dev.siltstone.estimate.RequestCounts;
 import dev.siltstone.estimate.RunEstimate;
+import dev.siltstone.workflow.BackfillDuration;
+import dev.siltstone.workflow.WorkAmount;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds up a plan's folders by table, and puts prices on them. */
 final class PlanTotals {
     private static final int DAYS_A_MONTH = 30;
+    private static final int WIDE_CONCURRENCY = 500;
 
     private static final Comparator<PlanSummary.Row> BY_SAVING = Comparator.comparingDouble(
                     (PlanSummary.Row row) -> Objects.requireNonNullElse(row.monthlySaving(), -1.0))
@@ -50,6 +55,7 @@ final class PlanTotals {
     private final Duration retention;
     private final Map<String, Sum> allowed = new TreeMap<>();
     private final Map<String, Sum> refused = new TreeMap<>();
+    private final Map<String, WorkAmount> work = new TreeMap<>();
 
     PlanTotals(LakeConfig config) {
         this.config = config;
@@ -57,7 +63,11 @@ final class PlanTotals {
         this.retention = config.retain().orElseGet(Setting.RETAIN::defaultValue);
     }
 
-    void add(FolderPlan plan, RunEstimate estimate, boolean isRefused) {
+    void add(FolderEstimator folder, RunEstimate estimate, boolean isRefused) {
+        FolderPlan plan = folder.plan();
+        if (plan.hasWork() && !isRefused) {
+            work.merge(plan.folder().table(), WorkAmount.of(folder.size()), WorkAmount::plus);
+        }
         Sum sum = new Sum(
                 1, plan.files(), plan.bytes(), plan.mergeFiles(), plan.mergeBytes(), plan.locked() ? 1 : 0, estimate);
         (isRefused ? refused : allowed).merge(plan.folder().table(), sum, Sum::plus);
@@ -93,6 +103,24 @@ final class PlanTotals {
             }
         }
         return row(total, false, monthly);
+    }
+
+    /** At the concurrency of the settings and, if that is much quicker, at half of an account's functions. */
+    List<PlanSummary.Backfill> backfills() {
+        if (work.isEmpty()) {
+            return List.of();
+        }
+        PlanSummary.Backfill asSet = backfill(config.concurrency());
+        PlanSummary.Backfill wide = backfill(WIDE_CONCURRENCY);
+        return wide.seconds() < 0.8 * asSet.seconds() ? List.of(asSet, wide) : List.of(asSet);
+    }
+
+    private PlanSummary.Backfill backfill(int concurrency) {
+        Duration wait = config.longestQueryTimeout().orElse(Duration.ZERO);
+        return new PlanSummary.Backfill(
+                concurrency,
+                BackfillDuration.estimate(List.copyOf(work.values()), concurrency, wait)
+                        .toSeconds());
     }
 
     Prices prices() {

@@ -82,6 +82,7 @@ class BackfillCommandTest {
             --from 2024-03-02 --to 2024-03-01             | is after
             --repartition --from 20240301 --to 20240302   | Leave out from and to
             --repartition --max-folders 0                 | not between 1 and
+            --repartition --concurrency 0                 | not between 1 and
             --repartition --full                          | Give one of them
             --attach --dry-run                            | keeps the input
             --attach                                      | no execution is running

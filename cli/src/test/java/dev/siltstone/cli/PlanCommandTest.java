@@ -36,6 +36,25 @@ class PlanCommandTest {
     }
 
     @Test
+    void aPlanSaysHowLongABackfillWouldTakeAndWhatMoreFunctionsWouldGain() {
+        Shell shell = new Shell(folder);
+        for (int table = 0; table < 40; table++) {
+            for (int day = 10; day < 20; day++) {
+                for (int file = 0; file < 2; file++) {
+                    shell.s3.put(
+                            new Location("s3://lake/a/t%d/2024/02/%d/202402%d-00000000%d.parquet"
+                                    .formatted(table, day, day, file)),
+                            new byte[20]);
+                }
+            }
+        }
+
+        assertThat(shell.run("plan s3://lake --all --concurrency 1").out())
+                .contains(
+                        "As a backfill it would take ~2 minutes with --concurrency 1, or ~1 minute with --concurrency 500");
+    }
+
+    @Test
     void aPlanOnS3NeedsNoStackAndCoversEveryFolderOfALargeLake() {
         Shell shell = new Shell(folder);
         for (int table = 0; table < 7; table++) {

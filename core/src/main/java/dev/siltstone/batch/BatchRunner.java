@@ -25,6 +25,7 @@ import dev.siltstone.report.Note;
 import dev.siltstone.report.NoteReason;
 import dev.siltstone.store.Encryption;
 import dev.siltstone.store.Location;
+import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,6 +69,11 @@ public final class BatchRunner {
         this.converter = converter;
         this.limits = limits;
         this.journals = new JournalReader(environment.store(), environment.state());
+    }
+
+    /** The same runner, through another view of its store. */
+    public BatchRunner on(ObjectStore store) {
+        return new BatchRunner(environment.with(store), merger, converter, limits, proven);
     }
 
     /**

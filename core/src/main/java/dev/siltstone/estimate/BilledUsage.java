@@ -14,9 +14,12 @@ public record BilledUsage(RequestCounts requests, double gigabyteSeconds, long t
         return new BilledUsage(requests, 0, 0, 0);
     }
 
-    /** For one folder: a choice before each step and after the last, the closing state, and the child execution's start. */
-    public static long transitionsOf(long steps) {
-        return 2 * steps + 3;
+    /**
+     * For one folder: its share, rounded up, of a choice before each step and after the last, the closing state, and the child
+     * execution's start.
+     */
+    static long transitionsOf(long steps, double share) {
+        return (long) Math.ceil((2 * steps + 3) * share);
     }
 
     public BilledUsage plus(BilledUsage more) {

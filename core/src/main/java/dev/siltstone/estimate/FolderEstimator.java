@@ -77,6 +77,7 @@ public final class FolderEstimator {
     private final FolderPlan plan;
     private final boolean plansWholeFolder;
     private final boolean previewed;
+    private final FolderSize size;
     private final Map<SizeClass, List<StoredObject>> sizeSamples = new LinkedHashMap<>();
     private List<StoredObject> tieSample = List.of();
     private long objects;
@@ -90,6 +91,7 @@ public final class FolderEstimator {
         plansWholeFolder = job.plansWholeFolder();
         previewed = job.preview() != null;
         plan = preview.plan(job, now, part -> add(job, part)).on(day);
+        size = FolderSize.of(job, plan);
     }
 
     private void add(BatchJob job, BatchPlan part) {
@@ -98,6 +100,10 @@ public final class FolderEstimator {
         hasPast |= !part.journals().isEmpty();
         hasOutput |= part.files().stream().anyMatch(file -> FileNames.isMerged(file.name()));
         part.plan().groups().forEach(group -> add(group, job.otherListingsFor(group), part.exactOutputs() != null));
+    }
+
+    public FolderSize size() {
+        return size;
     }
 
     public FolderPlan plan() {
@@ -153,7 +159,10 @@ public final class FolderEstimator {
                 RequestCounts.listing(objects).plus(RequestCounts.gets(scanGets)),
                 RequestCounts.listing(objectsAfter).plus(RequestCounts.gets(getsAfter)),
                 usage.plus(new BilledUsage(
-                        lastLook, 0, batches == 0 ? 0 : BilledUsage.transitionsOf(STEPS_A_BATCH * batches), 0)));
+                        lastLook,
+                        0,
+                        batches == 0 ? 0 : BilledUsage.transitionsOf(STEPS_A_BATCH * batches, size.share()),
+                        0)));
     }
 
     private BilledUsage work(Group group, long outputs, long listed, long earlierBatches, TableSampler sampler) {

@@ -24,8 +24,8 @@ public record FolderSize(long files, long bytes) {
     /** Fitted to the benchmark's two days, with the fixed part taken as a second of requests that wait for each other. */
     private static final double SECONDS_A_FOLDER = 1;
 
-    private static final double SECONDS_A_FILE = 0.0018;
-    private static final double SECONDS_A_BYTE = 0.011 / 1e6;
+    private static final double SECONDS_A_FILE = 0.0017;
+    private static final double SECONDS_A_BYTE = 0.01 / 1e6;
 
     /** A catalog swap also copies the files that stay. A job that locks a tree reads more than its folder. */
     public static FolderSize of(BatchJob job, FolderPlan plan) {

@@ -40,6 +40,10 @@ public record WorkerEnvironment(
         this(store, state, clock, random, requests, owners, scratch, PartitionUpdater.NONE);
     }
 
+    public WorkerEnvironment with(ObjectStore other) {
+        return new WorkerEnvironment(other, state, clock, random, requests, owners, scratch, partitions);
+    }
+
     public OwnerLiveness liveness() {
         return new OwnerLiveness(owners, clock.instant());
     }

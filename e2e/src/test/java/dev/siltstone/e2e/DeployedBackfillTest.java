@@ -108,6 +108,25 @@ class DeployedBackfillTest {
     }
 
     @Test
+    void aLongRangeIsMergedBySubrunsAtTheConcurrencyOfItsInput() throws Exception {
+        for (String name : List.of("wide/a", "wide/b")) {
+            Location table = deployment.table(name);
+            fill(table.resolve("2023/06/01/"), FIRST);
+            fill(table.resolve("2023/06/02/"), FIRST.plusDays(1));
+        }
+
+        Outcome outcome =
+                await(start("--from=2015-01-01", "--to=2023-06-30", "--table=wide/*", "--concurrency=8", "--json"));
+
+        assertThat(outcome.exit()).as(outcome.toString()).isZero();
+        JsonNode summary = Json.MAPPER.readTree(outcome.out());
+        assertThat(summary.at("/merged/rows").asInt()).isEqualTo(8 * ROWS_IN_A_FILE);
+        assertThat(deployment.text(new Location(summary.path("report").asString())))
+                .contains("/subruns/0000/", "/subruns/0001/");
+        assertThat(deployment.objects(Deployment.ROOT.resolve("wide/"))).hasSize(4);
+    }
+
+    @Test
     void aRepartitionMovesMonthsOfLooseFilesIntoTheirDateFolders() throws Exception {
         Location table = deployment.table("loose/loans");
         fill(table, FIRST.minusDays(1));

@@ -68,7 +68,7 @@ class QuotasTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 5, 500", "3, 5, 500", "40, 1, 32", "40, 1, 160", "10, 1, 6"})
+    @CsvSource({"1, 5, 500", "3, 5, 500", "16, 1, 32", "16, 1, 64", "4, 1, 6"})
     void thePlansDurationIsThatOfTheWalk(int tables, int years, int concurrency) {
         double seconds = QUIET.size().seconds();
         TimedRun.Folders asEstimated = new TimedRun.Folders(
@@ -90,13 +90,13 @@ class QuotasTest {
 
     @Test
     void aRunSlowsDownToWhatLambdaAllowsAndLosesNoFolder() {
-        TimedRun.Result fitting = TimedRun.backfill(20, 5, LATENCY, QUIET, 40, 40);
-        TimedRun.Result greedy = TimedRun.backfill(20, 5, LATENCY, QUIET, 80, 40);
+        TimedRun.Result fitting = TimedRun.backfill(20, 2, LATENCY, QUIET, 40, 40);
+        TimedRun.Result greedy = TimedRun.backfill(20, 2, LATENCY, QUIET, 80, 40);
 
         assertThat(fitting.throttled()).isZero();
         assertThat(greedy.throttled()).isPositive();
         assertThat(greedy.summary().failure()).isNull();
-        assertThat(greedy.summary().merged().batches()).isEqualTo(20 * 5 * 365);
+        assertThat(greedy.summary().merged().batches()).isEqualTo(20 * 2 * 365);
         assertThat(greedy.seconds()).isLessThan(1.5 * fitting.seconds());
     }
 

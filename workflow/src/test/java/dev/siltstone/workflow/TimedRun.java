@@ -66,6 +66,8 @@ public final class TimedRun {
             int largestPayload,
             long largestObject) {}
 
+    public static final String ASSUMPTIONS = VirtualAws.ASSUMPTIONS;
+
     static final List<String> TWO_FILES = List.of("20190101-000000000.parquet", "20190101-000100000.parquet");
 
     /** No step has more, and the whole state location is taken as one prefix. */

@@ -12,6 +12,10 @@ final class VirtualAws {
     static final double MAP_START_SECONDS = 5;
     static final double COLD_START_SECONDS = 5;
 
+    static final String ASSUMPTIONS =
+            "A transition takes 50 ms, and a cold start and the start of a Map 5 s each. A second holds 800 "
+                    + "transitions, 100 starts of a child, and 5,500 reads and 3,500 writes in each table and in the state location.";
+
     /** Lets so many units pass in a second, and delays the rest. */
     static final class Rate {
         private final double perSecond;
