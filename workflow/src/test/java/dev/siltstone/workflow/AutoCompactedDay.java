@@ -5,11 +5,13 @@ import static dev.siltstone.workflow.Execution.STATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.siltstone.Fanout;
+import dev.siltstone.batch.BatchRunner;
 import dev.siltstone.config.LakeConfig;
 import dev.siltstone.estimate.RequestCounts;
 import dev.siltstone.guard.BucketRules;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.lake.Catalog;
+import dev.siltstone.plan.BatchLimits;
 import dev.siltstone.report.Totals;
 import dev.siltstone.store.Json;
 import dev.siltstone.store.Location;
@@ -152,11 +154,12 @@ final class AutoCompactedDay {
                 () -> data.findValue("run").path("id").asString(),
                 scratch);
         if (CHILD.path("States").has(state)) {
+            // As if every invocation were a sandbox's first, which must prove the stores again.
+            BatchRunner runner =
+                    new BatchRunner(environment, new LineMerger(), TestRunner.NO_CONVERTER, BatchLimits.DEFAULT);
             TaskGroup group = Json.MAPPER.treeToValue(data, TaskGroup.class);
             return group.advance(
-                    Fanout.SERIAL,
-                    task -> task.advance(new TestRunner(environment, new LineMerger()).runner(), group.size())
-                            .recordIfEnded(counted));
+                    Fanout.SERIAL, task -> task.advance(runner, group.size()).recordIfEnded(counted));
         }
         RunPosition position = Json.MAPPER.treeToValue(data, RunPosition.class);
         return switch (state) {
