@@ -99,7 +99,7 @@ final class ArchitectureTest {
                     "ShardCheckpoint", // its own markers in a landing
                     "ClassCacheTraining")) // a server of its own
             .should()
-            .accessTargetWhere(named("dev\\.siltstone\\..*Store\\.(copy|delete|deleteAll)")
+            .accessTargetWhere(named("dev\\.siltstone\\..*Store\\.(copy|copyAll|delete|deleteAll)")
                     .and(DescribedPredicate.not(IN_SCRATCH)));
 
     @ArchTest
@@ -131,8 +131,8 @@ final class ArchitectureTest {
                     "OriginalsExtractor", // a folder outside the lake
                     "ClassCacheTraining"))
             .should()
-            .accessTargetWhere(
-                    named("dev\\.siltstone\\..*Store\\.(put|write|create)").and(DescribedPredicate.not(IN_SCRATCH)));
+            .accessTargetWhere(named("dev\\.siltstone\\..*Store\\.(put|putAll|write|create)")
+                    .and(DescribedPredicate.not(IN_SCRATCH)));
 
     @ArchTest
     static final ArchRule ONE_CLASS_GIVES_EVERY_AWS_CLIENT_ITS_PROFILE_AND_REGION = noClasses()

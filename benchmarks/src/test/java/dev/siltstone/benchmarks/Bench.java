@@ -66,6 +66,16 @@ public final class Bench implements Callable<Integer> {
             description = "20,000 folders of 3 files with a few busy days among them, or only one part: local, s3.")
     private List<SkewedSection.Part> skewed = new ArrayList<>();
 
+    @Option(
+            names = "--protocol",
+            arity = "0..1",
+            split = ",",
+            paramLabel = "PART",
+            fallbackValue = "requests,restore",
+            description =
+                    "The requests for a small and a finished folder, and a restore beside its merge, or only one part: requests, restore. On specks.")
+    private List<ProtocolSection.Part> protocol = new ArrayList<>();
+
     @Option(names = "--cost", description = "The reference lake's time and cost on AWS. On quiet and busy.")
     private boolean cost;
 
@@ -131,7 +141,7 @@ public final class Bench implements Callable<Integer> {
                     "--repetitions and --duckdb-cap start at 1, --warm-up and --latency at 0, and --fraction is above 0 and at most 1.");
         }
         boolean usual =
-                !(local || s3 || scale || ties || cost) && layout.isEmpty() && stream.isEmpty() && skewed.isEmpty();
+                !(local || s3 || scale || ties || cost) && layout.isEmpty() && stream.isEmpty() && skewed.isEmpty() && protocol.isEmpty();
         Path work = Files.createTempDirectory(Files.createDirectories(home), "work");
         Rig rig = new Rig(home.resolve("workloads"), work, launcher, fraction, repetitions, Duration.ofMillis(latency));
         Report report = new Report(command.commandLine().getOut());
@@ -157,6 +167,11 @@ public final class Bench implements Callable<Integer> {
             for (LayoutSection.Part part : layout) {
                 for (Workload workload : chosen(Workload.BUSY)) {
                     new LayoutSection(rig, report, Duration.ofSeconds(warmUp)).run(rig.day(workload), part);
+                }
+            }
+            for (ProtocolSection.Part part : protocol) {
+                for (Workload workload : chosen(Workload.SPECKS)) {
+                    new ProtocolSection(rig, report).run(part, rig.day(workload));
                 }
             }
             if (!stream.isEmpty()) {

@@ -44,6 +44,7 @@ class BenchTest {
     @CsvSource(delimiter = ';', textBlock = """
         --local           ; DuckDB `COPY`, once.*Verified merge, warm.*Whole job, cold
         --s3              ; Whole job on S3.*the recipe's requests: [^$]* 4 COPY
+        --protocol        ; Merging 3 folders.*The same run again.*Its restore
         --scale           ; Whole job, 40 files
         --layout=skipping ; skewed . hilbert.loan_id,customer_id.
         --layout=blooms   ; 0 of 12

@@ -14,6 +14,7 @@ import dev.siltstone.store.Sha256;
 import dev.siltstone.store.StoreException;
 import dev.siltstone.store.StoredObject;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -131,7 +132,7 @@ public final class DirectSwap implements Committer {
             if (fences == null) {
                 return writer.abandon(batch, "its fence is not in the folder");
             }
-            copied = environment.requests().map(batch.contents().outputs(), output -> copy(batch, output));
+            copied = copy(batch, batch.contents().outputs());
         } catch (StoreException failure) {
             if (StoreException.isRetryable(failure)) {
                 throw failure;
@@ -156,12 +157,25 @@ public final class DirectSwap implements Committer {
     }
 
     /** A checksum file arrives after its data file and goes before it: Spark can do without one, but not with a wrong one. */
-    private OutputFile copy(Batch batch, OutputFile output) {
-        Location target = batch.intent().destination().resolve(output.name());
-        OutputFile checksumFile = output.checksumFile();
-        return output.publishedAs(store.copy(batch.staged(output), target, output.encryption(), output.access())
-                        .orElse(null))
-                .withChecksumFile(checksumFile == null ? null : copy(batch, checksumFile));
+    private List<OutputFile> copy(Batch batch, List<OutputFile> outputs) {
+        List<ObjectStore.Copy> copies = outputs.stream()
+                .map(output -> new ObjectStore.Copy(
+                        batch.staged(output),
+                        batch.intent().destination().resolve(output.name()),
+                        output.encryption(),
+                        output.access()))
+                .toList();
+        Iterator<Optional<String>> etags =
+                store.copyAll(copies, environment.requests()).iterator();
+        List<OutputFile> checksumFiles = OutputFile.checksumFilesOf(outputs);
+        Iterator<OutputFile> copiedChecksumFiles =
+                (checksumFiles.isEmpty() ? checksumFiles : copy(batch, checksumFiles)).iterator();
+        List<OutputFile> copied = new ArrayList<>();
+        for (OutputFile output : outputs) {
+            copied.add(output.publishedAs(etags.next().orElse(null))
+                    .withChecksumFile(output.checksumFile() == null ? null : copiedChecksumFiles.next()));
+        }
+        return copied;
     }
 
     /** Confirms that the outputs are there, then adds an entry to the journal, so that a restore waits for this worker. */

@@ -1,7 +1,5 @@
 package dev.siltstone.commit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.siltstone.journal.Batch;
 import dev.siltstone.journal.BatchFiles;
 import dev.siltstone.journal.BatchIntent;
@@ -14,16 +12,17 @@ import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.store.Encryption;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectBody;
-import dev.siltstone.store.Sha256;
+import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.StoredObject;
 import dev.siltstone.store.WriteCondition;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.commons.codec.digest.DigestUtils;
 
 /** Holds outputs in the state location until the swap, under names that are unique to the attempt. */
 public final class OutputStaging {
@@ -57,26 +56,22 @@ public final class OutputStaging {
                             WriteCondition.NONE,
                             output.encryption().elsewhere());
         }
-        // The fences share one staged file, which is stored beside the outputs.
         List<Location> fences = fenceLocations(output);
-        int parts = output.files().size();
-        List<OutputFile> staged = environment
-                .requests()
-                .map(
-                        IntStream.range(0, fences.isEmpty() ? parts : parts + 1)
-                                .boxed()
-                                .toList(),
-                        part -> part < parts
-                                ? stage(output.files().get(part), part, output)
-                                : stageFence(fences.get(0), output));
+        List<ObjectBody> bodies = new ArrayList<>();
+        for (RewriteOutput.File file : output.files()) {
+            bodies.add(new ObjectBody.File(file.path()));
+            Optional.ofNullable(file.checksumFile())
+                    .ifPresent(checksum -> bodies.add(new ObjectBody.File(checksum.path())));
+        }
+        if (!fences.isEmpty()) {
+            bodies.add(new ObjectBody.Text(Fence.text(batch)));
+        }
+        Iterator<OutputFile.Staged> staged = put(bodies, output.encryption()).iterator();
+        List<OutputFile> outputs = new ArrayList<>();
+        output.files().forEach(file -> outputs.add(outputOf(file, staged, encryptionInFolder(output))));
         BatchFiles contents = batch.contents()
                 .replacing(output.replaced(), output.staleCopies(), output.hints(), output.rejectedLines())
-                .withOutputs(
-                        staged.subList(0, parts),
-                        fences.stream()
-                                .map(fence -> new Fence(
-                                        fence.parent(), staged.get(parts).named(fence.name())))
-                                .toList());
+                .withOutputs(outputs, fences.isEmpty() ? List.of() : fencesAt(fences, staged.next(), outputs.get(0)));
         Batch merged = writer.advance(batch, BatchPhase.MERGED, contents);
         if (!writer.wrote(merged, BatchPhase.MERGED)) {
             delete(environment, batch, contents.staged());
@@ -90,18 +85,18 @@ public final class OutputStaging {
                 environment, outputs.stream().map(batch::staged).distinct().toList());
     }
 
-    /** The checksum files' parts follow the outputs' and the fence's. */
-    private OutputFile stage(RewriteOutput.File file, int part, RewriteOutput output) {
+    /** Takes the next staged file, and the one after it for a checksum file. */
+    private static OutputFile outputOf(
+            RewriteOutput.File file, Iterator<OutputFile.Staged> staged, Encryption encryption) {
         RewriteOutput.File checksumFile = file.checksumFile();
-        Path path = file.path();
         return new OutputFile(
                 file.name(),
-                put(part, new ObjectBody.File(path), path.toFile().length(), Sha256.of(path), output.encryption()),
-                encryptionInFolder(output),
+                staged.next(),
+                encryption,
                 file.access(),
                 file.spans(),
                 null,
-                checksumFile == null ? null : stage(checksumFile, output.files().size() + 1 + part, output));
+                checksumFile == null ? null : outputOf(checksumFile, staged, encryption));
     }
 
     private Encryption encryptionInFolder(RewriteOutput output) {
@@ -123,32 +118,31 @@ public final class OutputStaging {
                 output.files().stream().map(RewriteOutput.File::name).toList());
     }
 
-    /** It is written as the first output is, so it passes the same bucket policy. */
-    private OutputFile stageFence(Location fence, RewriteOutput output) {
-        String text = Fence.text(batch);
-        byte[] bytes = text.getBytes(UTF_8);
-        OutputFile.Staged staged = put(
-                output.files().size(),
-                new ObjectBody.Text(text),
-                bytes.length,
-                DigestUtils.sha256Hex(bytes),
-                output.encryption());
-        return new OutputFile(
-                fence.name(),
-                staged,
-                encryptionInFolder(output),
-                output.files().get(0).access(),
-                List.of(),
-                null,
-                null);
+    /** They share one staged file, and are written as the first output is, so they pass the same bucket policy. */
+    private static List<Fence> fencesAt(List<Location> locations, OutputFile.Staged staged, OutputFile first) {
+        return locations.stream()
+                .map(location -> new Fence(
+                        location.parent(),
+                        new OutputFile(
+                                location.name(), staged, first.encryption(), first.access(), List.of(), null, null)))
+                .toList();
     }
 
-    private OutputFile.Staged put(int part, ObjectBody body, long size, String sha256, Encryption encryption) {
-        String name = batch.id() + "-" + writer.id() + "-" + part;
-        String etag = environment
-                .store()
-                .put(batch.state().staging().resolve(name), body, WriteCondition.NONE, encryption.elsewhere())
-                .orElseThrow();
-        return new OutputFile.Staged(name, etag, size, sha256);
+    private List<OutputFile.Staged> put(List<ObjectBody> bodies, Encryption encryption) {
+        Location start = batch.state().staging().resolve(batch.id() + "-" + writer.id() + "-");
+        List<Integer> parts = IntStream.range(0, bodies.size()).boxed().toList();
+        List<ObjectStore.NewObject> objects = parts.stream()
+                .map(part -> new ObjectStore.NewObject(
+                        start.resolve(part.toString()), bodies.get(part), encryption.elsewhere()))
+                .toList();
+        List<String> checksums = environment.requests().map(bodies, ObjectBody::sha256);
+        List<String> etags = environment.store().putAll(objects, environment.requests());
+        return parts.stream()
+                .map(part -> new OutputFile.Staged(
+                        objects.get(part).location().name(),
+                        etags.get(part),
+                        bodies.get(part).size(),
+                        checksums.get(part)))
+                .toList();
     }
 }

@@ -40,10 +40,6 @@ public record OutputFile(
         return spans.stream().mapToLong(SourceRowSpan::rows).sum();
     }
 
-    public OutputFile named(String other) {
-        return new OutputFile(other, staged, encryption, access, spans, etag, checksumFile);
-    }
-
     public OutputFile publishedAs(@Nullable String version) {
         return new OutputFile(name, staged, encryption, access, spans, version, checksumFile);
     }

@@ -2,6 +2,7 @@ package dev.siltstone.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.siltstone.Fanout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -55,6 +56,28 @@ public interface ObjectStore {
      * another version. If it throws, any of them may be gone.
      */
     List<ObjectVersion> deleteAll(List<ObjectVersion> versions);
+
+    /** An object to write under a name that nothing has had. */
+    record NewObject(Location location, ObjectBody body, Encryption encryption) {}
+
+    /** The arguments of one {@link #copy}. */
+    record Copy(ObjectVersion source, Location target, Encryption encryption, ObjectAccess access) {}
+
+    /**
+     * Writes objects to one folder, and gives their ETags. Nobody may read them before it returns: until then, and if it
+     * throws, any of them may be missing or incomplete.
+     */
+    default List<String> putAll(List<NewObject> objects, Fanout requests) {
+        return requests.map(
+                objects,
+                object -> put(object.location(), object.body(), WriteCondition.NONE, object.encryption())
+                        .orElseThrow());
+    }
+
+    /** Copies from one folder to another, in any order. Each copy is atomic, and all are durable once it returns. */
+    default List<Optional<String>> copyAll(List<Copy> copies, Fanout requests) {
+        return requests.map(copies, copy -> copy(copy.source(), copy.target(), copy.encryption(), copy.access()));
+    }
 
     /** The versions below a prefix. Empty for a store that can keep none. */
     default Optional<VersionHistory> history(Location prefix) {

@@ -39,6 +39,7 @@ public final class Vacuum {
     private final StatePaths state;
     private final Duration retain;
     private final boolean dryRun;
+    private @Nullable List<StoredObject> stagedAtStart;
 
     public Vacuum(WorkerEnvironment environment, Duration retain, boolean dryRun) {
         this.environment = environment;
@@ -72,7 +73,7 @@ public final class Vacuum {
     public VacuumResult folder(Location folder, Predicate<Batch> selected) {
         JournalReader journals = new JournalReader(environment.store(), environment.state());
         Listing archives = environment.store().list(state.backups(folder), Listing.Depth.CHILDREN);
-        List<StoredObject> staged = environment.store().files(state.staging());
+        List<StoredObject> staged = stagedAtStart();
         Set<Location> own = Set.copyOf(staged.isEmpty() ? List.of() : journals.of(folder));
         Predicate<StoredObject> isSelected = file -> OutputStaging.batchOf(file)
                 .map(batch -> state.journal(folder, batch))
@@ -81,6 +82,14 @@ public final class Vacuum {
                 .filter(selected)
                 .isPresent();
         return clear(archives, staged.stream().filter(isSelected).toList(), selected);
+    }
+
+    /** One listing serves all folders. What is staged later belongs to a batch that has only just run. */
+    private synchronized List<StoredObject> stagedAtStart() {
+        if (stagedAtStart == null) {
+            stagedAtStart = environment.store().files(state.staging());
+        }
+        return stagedAtStart;
     }
 
     private VacuumResult clear(Listing page, List<StoredObject> staged, Predicate<Batch> selected) {

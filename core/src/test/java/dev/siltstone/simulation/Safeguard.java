@@ -63,7 +63,7 @@ enum Safeguard {
             new Edit(
                     "commit/DirectSwap",
                     "fences = new FencePublisher(",
-                    "batch.contents().outputs().forEach(output -> copy(batch, output)); fences = new FencePublisher(")),
+                    "copy(batch, batch.contents().outputs()); fences = new FencePublisher(")),
     FENCE_OUTLASTS_THE_INPUTS(
             1,
             new Edit(

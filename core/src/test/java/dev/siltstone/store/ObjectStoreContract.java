@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.siltstone.Fanout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -216,6 +217,42 @@ public abstract class ObjectStoreContract {
 
         assertThat(store.read(folder.resolve("b"))).contains(new TextObject("rows", etag));
         assertThat(store.access(folder.resolve("b"))).contains(access);
+    }
+
+    @Test
+    protected void manyObjectsArePutAndCopiedAsEachWouldBe() throws IOException {
+        Fanout requests = Fanout.ofThreads(4);
+        ObjectAccess access = store.access(put("input", "rows").location()).orElseThrow();
+        List<ObjectStore.NewObject> objects = List.of(
+                new ObjectStore.NewObject(
+                        folder.resolve("staged/0"),
+                        new ObjectBody.File(Files.writeString(scratch.resolve("rows"), "one")),
+                        Encryption.DEFAULT),
+                new ObjectStore.NewObject(folder.resolve("staged/1"), new ObjectBody.Text("two"), Encryption.DEFAULT),
+                new ObjectStore.NewObject(
+                        folder.resolve("staged/2"), new ObjectBody.Text("three"), Encryption.DEFAULT));
+
+        List<String> etags = store.putAll(objects, requests);
+        List<ObjectVersion> staged = store.files(folder.resolve("staged/")).stream()
+                .map(StoredObject::version)
+                .toList();
+        store.delete(staged.get(2));
+        List<Optional<String>> copied = store.copyAll(
+                staged.stream()
+                        .map(source -> new ObjectStore.Copy(
+                                source, folder.resolve(source.location().name()), Encryption.DEFAULT, access))
+                        .toList(),
+                requests);
+        store.deleteAll(staged.subList(0, 2));
+
+        assertThat(staged).extracting(ObjectVersion::etag).isEqualTo(etags);
+        assertThat(store.read(folder.resolve("0")))
+                .contains(new TextObject("one", copied.get(0).orElseThrow()));
+        assertThat(store.read(folder.resolve("1")))
+                .contains(new TextObject("two", copied.get(1).orElseThrow()));
+        assertThat(copied.get(2)).isEmpty();
+        assertThat(names()).containsExactly("0", "1", "input");
+        assertThat(store.access(folder.resolve("0"))).contains(access);
     }
 
     @Test

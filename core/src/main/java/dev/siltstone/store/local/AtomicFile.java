@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.util.Objects.requireNonNull;
 
+import dev.siltstone.store.ObjectBody;
 import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.WriteCondition;
 import java.io.BufferedOutputStream;
@@ -18,15 +19,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** A hidden file that becomes its target in one step, or is discarded. */
 final class AtomicFile implements AutoCloseable {
-    private static final int TICK_NANOS = 1_000_000;
 
     private final TemporaryFiles.Lease lease;
     private final Path file;
@@ -35,10 +33,7 @@ final class AtomicFile implements AutoCloseable {
     AtomicFile(TemporaryFiles.Lease lease, Path target, boolean ownerOnly) throws IOException {
         this.lease = lease;
         this.target = target;
-        this.file = Files.createFile(
-                lease.file(),
-                PosixFilePermissions.asFileAttribute(
-                        PosixFilePermissions.fromString(ownerOnly ? "rw-------" : "rw-rw-rw-")));
+        this.file = Files.createFile(lease.file(), NewFile.mode(ownerOnly));
     }
 
     void write(InputStream bytes) throws IOException {
@@ -48,13 +43,9 @@ final class AtomicFile implements AutoCloseable {
         }
     }
 
-    /** The kernel copies it, or shares its blocks. */
-    void copy(Path source) throws IOException {
-        try (FileChannel from = FileChannel.open(source);
-                FileChannel to = FileChannel.open(file, StandardOpenOption.WRITE)) {
-            for (long done = 0; done < from.size(); ) {
-                done += from.transferTo(done, from.size() - done, to);
-            }
+    void write(ObjectBody body) throws IOException {
+        try (FileChannel to = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            NewFile.fill(to, body);
         }
     }
 
@@ -76,14 +67,9 @@ final class AtomicFile implements AutoCloseable {
         }
     }
 
-    /**
-     * Flushes the file and gives the ETag that it will have. Inodes are reused at once and the kernel's clock ticks in
-     * milliseconds, so the time is scattered within its tick, and made later than that of the version to be replaced.
-     */
+    /** Flushes the file and gives the ETag that it will have. Its time is made later than that of the version to be replaced. */
     String seal(Optional<FileOwnership> ownership, Optional<FileVersion> old) throws IOException {
-        Instant time =
-                version().modified().minusNanos(ThreadLocalRandom.current().nextInt(TICK_NANOS));
-        Files.setLastModifiedTime(file, FileTime.from(time));
+        NewFile.scatterTime(file);
         Instant floor = old.map(FileVersion::modified).orElse(Instant.MIN);
         for (Duration step = Duration.ofNanos(1000);
                 !version().modified().isAfter(floor) && step.toSeconds() <= 10;
@@ -137,7 +123,7 @@ final class AtomicFile implements AutoCloseable {
     }
 
     private FileVersion version() throws IOException {
-        return FileVersion.of(file).orElseThrow(() -> new NoSuchFileException(file.toString()));
+        return NewFile.versionOf(file);
     }
 
     private static WriteCondition conditionFor(Optional<FileVersion> version) {

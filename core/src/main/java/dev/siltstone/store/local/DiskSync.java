@@ -3,8 +3,10 @@ package dev.siltstone.store.local;
 import dev.siltstone.store.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 
@@ -42,12 +44,29 @@ final class DiskSync {
         try {
             sync(path);
         } catch (IOException e) {
-            throw new StoreException(
-                    StoreException.Kind.OUTCOME_UNKNOWN,
-                    "Cannot flush " + path + " to disk",
-                    e.toString(),
-                    "Check the disk, then run again",
-                    e);
+            throw notFlushed(path, e);
         }
+    }
+
+    /** The same for a file that another may have deleted since, or never let be made. */
+    static void syncChangeIfThere(Path file) {
+        try {
+            if (Files.isRegularFile(file)) {
+                sync(file);
+            }
+        } catch (NoSuchFileException | AccessDeniedException expected) {
+            // It is gone, or is another user's.
+        } catch (IOException e) {
+            throw notFlushed(file, e);
+        }
+    }
+
+    private static StoreException notFlushed(Path path, IOException e) {
+        return new StoreException(
+                StoreException.Kind.OUTCOME_UNKNOWN,
+                "Cannot flush " + path + " to disk",
+                e.toString(),
+                "Check the disk, then run again",
+                e);
     }
 }

@@ -1,7 +1,6 @@
 package dev.siltstone.store.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.siltstone.Fanout;
 import dev.siltstone.store.Download;
 import dev.siltstone.store.Encryption;
 import dev.siltstone.store.Listing;
@@ -11,7 +10,6 @@ import dev.siltstone.store.ObjectBody;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.ObjectVersion;
 import dev.siltstone.store.WriteCondition;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -71,32 +69,72 @@ public final class LocalStore implements ObjectStore {
     public Optional<String> put(Location location, ObjectBody body, WriteCondition condition, Encryption encryption) {
         return LocalErrors.attempt("write", location, () -> {
             try (AtomicFile file = temporaryFiles.begin(location.path(), body instanceof ObjectBody.File)) {
-                if (body instanceof ObjectBody.File source) {
-                    file.copy(source.path());
-                } else {
-                    file.write(new ByteArrayInputStream(
-                            ((ObjectBody.Text) body).text().getBytes(UTF_8)));
-                }
+                file.write(body);
                 return file.publish(condition);
             }
         });
     }
 
-    /** A staged file is linked into place if it can be, and then has the target's access under both names. */
+    /** All the files are written before the first is flushed, so that they share the file system's commits. */
+    @Override
+    public List<String> putAll(List<NewObject> objects, Fanout requests) {
+        if (objects.isEmpty()) {
+            return List.of();
+        }
+        Location first = objects.get(0).location();
+        Path folder = LocalErrors.attempt("write", first, () -> temporaryFiles.prepare(first.path()));
+        List<String> etags = processors(requests)
+                .map(
+                        objects,
+                        object -> LocalErrors.attempt(
+                                "write",
+                                object.location(),
+                                () -> NewFile.create(object.location().path(), object.body())));
+        requests.forEach(
+                objects, object -> DiskSync.syncChangeIfThere(object.location().path()));
+        DiskSync.syncChange(folder);
+        return etags;
+    }
+
     @Override
     public Optional<String> copy(ObjectVersion source, Location target, Encryption encryption, ObjectAccess access) {
-        return LocalErrors.attempt("write", target, () -> {
-            Path from = source.location().path();
-            if (!FileVersion.matches(from, source.etag())
-                    || FileVersion.of(target.path()).isPresent()) {
-                return Optional.empty();
-            }
-            Optional<FileOwnership> ownership = FileOwnership.in(access);
-            if (ownership.isPresent() && link(source, target.path(), ownership.get())) {
-                return Optional.of(source.etag());
-            }
-            return receive(this, source, target, access, file -> file.linkWhile(source));
-        });
+        return copyAll(List.of(new Copy(source, target, encryption, access)), Fanout.SERIAL)
+                .get(0);
+    }
+
+    /** A name that is taken is flushed too, since a process that died may have linked it and not flushed it. */
+    @Override
+    public List<Optional<String>> copyAll(List<Copy> copies, Fanout requests) {
+        if (copies.isEmpty()) {
+            return List.of();
+        }
+        Location first = copies.get(0).target();
+        Path folder = LocalErrors.attempt("write", first, () -> temporaryFiles.prepare(first.path()));
+        List<Optional<String>> etags = processors(requests)
+                .map(copies, copy -> LocalErrors.attempt("write", copy.target(), () -> place(copy)));
+        requests.forEach(
+                copies, copy -> DiskSync.syncChangeIfThere(copy.target().path()));
+        DiskSync.syncChange(folder);
+        return etags;
+    }
+
+    /** More threads than this only queue for the folder's lock in the kernel. */
+    private static Fanout processors(Fanout requests) {
+        return requests.atMost(Runtime.getRuntime().availableProcessors());
+    }
+
+    /** A staged file is linked into place if it can be, and then has the target's access under both names. */
+    private Optional<String> place(Copy copy) throws IOException {
+        ObjectVersion source = copy.source();
+        if (!FileVersion.matches(source.location().path(), source.etag())
+                || Files.isRegularFile(copy.target().path())) {
+            return Optional.empty();
+        }
+        Optional<FileOwnership> ownership = FileOwnership.in(copy.access());
+        if (ownership.isPresent() && link(source, copy.target().path(), ownership.get())) {
+            return Optional.of(source.etag());
+        }
+        return receive(this, source, copy.target(), copy.access(), file -> file.linkWhile(source));
     }
 
     /** Copies in from another store, which is asked once more for the source just before the copy appears. */
@@ -148,23 +186,18 @@ public final class LocalStore implements ObjectStore {
 
     private boolean link(ObjectVersion source, Path target, FileOwnership ownership) throws IOException {
         Path from = source.location().path();
-        Path folder = temporaryFiles.prepare(target);
         try {
             // Any other file must not change hands, nor share later edits with its copy.
             if (Files.isSymbolicLink(from) || !FileOwnership.of(from).isPrivate()) {
                 return false;
             }
             acls.removeInherited(from, target);
-            boolean linked = FileLocks.whileAt(from, source.etag(), () -> {
+            return FileLocks.whileAt(from, source.etag(), () -> {
                 ownership.giveTo(from, target);
                 Files.createLink(target, from);
                 return true;
             });
-            if (linked) {
-                DiskSync.syncChange(target);
-                DiskSync.syncChange(folder);
-            }
-            return linked;
+
         } catch (FileSystemException e) {
             // Most often the folders are on different file systems. Any other cause stops the copy of the bytes too.
             return false;

@@ -1,5 +1,6 @@
 package dev.siltstone.store.local;
 
+import dev.siltstone.Fanout;
 import dev.siltstone.store.Download;
 import dev.siltstone.store.Encryption;
 import dev.siltstone.store.Listing;
@@ -72,6 +73,22 @@ public final class RoutingStore implements ObjectStore {
         return source.location().isRemote() && !target.isRemote()
                 ? local.copyFrom(storeOf(source.location()), source, target, access)
                 : storeOf(target).copy(source, target, encryption, access);
+    }
+
+    @Override
+    public List<String> putAll(List<NewObject> objects, Fanout requests) {
+        return objects.isEmpty()
+                ? List.of()
+                : storeOf(objects.get(0).location()).putAll(objects, requests);
+    }
+
+    @Override
+    public List<Optional<String>> copyAll(List<Copy> copies, Fanout requests) {
+        return copies.stream()
+                        .anyMatch(copy -> copy.source().location().isRemote()
+                                || copy.target().isRemote())
+                ? ObjectStore.super.copyAll(copies, requests)
+                : local.copyAll(copies, requests);
     }
 
     @Override
