@@ -19,7 +19,7 @@ class RequestCountTest {
     @Test
     void aSmallFolderTakesTheRequestsThatTheProtocolLists() {
         // S3's store adds the one for the tags, where this fake has none.
-        int besideGets = 30 - 1;
+        int besideGets = 31 - 1;
 
         assertThat(requestsToMerge(5) - requestsToMerge(4)).isEqualTo(besideGets + 3);
     }

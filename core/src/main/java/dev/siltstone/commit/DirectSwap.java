@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Puts a batch's outputs in place of its inputs, or takes the outputs back. This is the only class that writes or
@@ -90,10 +89,7 @@ public final class DirectSwap implements Committer {
     Optional<String> obstacle(Batch batch) {
         List<Supplier<Optional<String>>> checks = new ArrayList<>();
         batch.intent().folders().forEach(folder -> checks.add(() -> requireMayDelete(folder)));
-        List<OutputFile> outputs = batch.contents().outputs();
-        // A fence does its work whatever its bytes are.
-        Stream.concat(outputs.stream(), OutputFile.checksumFilesOf(outputs).stream())
-                .forEach(output -> checks.add(() -> damageInStaging(batch, output)));
+        batch.contents().staged().forEach(file -> checks.add(() -> damageInStaging(batch, file)));
         return environment.requests().map(checks, Supplier::get).stream()
                 .flatMap(Optional::stream)
                 .findFirst()

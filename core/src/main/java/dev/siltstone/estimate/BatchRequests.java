@@ -28,8 +28,8 @@ final class BatchRequests {
     /** Stages the output, reads it back and copies it in. */
     private static final RequestCounts OUTPUT = new RequestCounts(0, 1, 1, 1, 0);
 
-    /** Stages the fence, copies it in and deletes it. */
-    private static final RequestCounts FENCE = new RequestCounts(0, 0, 1, 1, 1);
+    /** Stages the fence, reads it back, copies it in and deletes it. */
+    private static final RequestCounts FENCE = new RequestCounts(0, 1, 1, 1, 1);
 
     private BatchRequests() {}
 

@@ -13,11 +13,11 @@ enum Safeguard {
             2, new Edit("journal/JournalWriter", "new WriteCondition.Matches(batch.etag())", "WriteCondition.NONE")),
     THE_LOCK(
             Story.A_RIVAL_STARTS_IN_MID_SWAP,
+            new Edit("commit/BatchOpener", "!lock(folder, batch)", "false"),
             new Edit(
                     "commit/BatchOpener",
-                    "for (Location folder : batch.intent().folders()) {",
-                    "for (Location folder : List.<Location>of()) {"),
-            new Edit("commit/BatchOpener", "deleteSingly && !lock(inputs, batch)", "false"),
+                    "proven.faultOf(places, () -> ignoringConditions(batch))",
+                    "Optional.empty()"),
             new Edit("commit/SwapFolderCheck", "!holdsLock(folder)", "false")),
     SECOND_CHECK(
             103, new Edit("commit/DirectSwap", "return listing.interference()", "return Optional.<String>empty()")),
