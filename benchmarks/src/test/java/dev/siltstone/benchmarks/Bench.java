@@ -140,8 +140,11 @@ public final class Bench implements Callable<Integer> {
                     command.commandLine(),
                     "--repetitions and --duckdb-cap start at 1, --warm-up and --latency at 0, and --fraction is above 0 and at most 1.");
         }
-        boolean usual =
-                !(local || s3 || scale || ties || cost) && layout.isEmpty() && stream.isEmpty() && skewed.isEmpty() && protocol.isEmpty();
+        boolean usual = !(local || s3 || scale || ties || cost)
+                && layout.isEmpty()
+                && stream.isEmpty()
+                && skewed.isEmpty()
+                && protocol.isEmpty();
         Path work = Files.createTempDirectory(Files.createDirectories(home), "work");
         Rig rig = new Rig(home.resolve("workloads"), work, launcher, fraction, repetitions, Duration.ofMillis(latency));
         Report report = new Report(command.commandLine().getOut());
