@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 /** The share of an output that a filter on one key must open, going by the statistics that DuckDB reads in the footers. */
 record Skipping(Rig rig, Report report) {
     private static final int FILES = 64;
+    /** With fewer row groups or files than four by four, a filter on one of two keys must open over a quarter. */
+    private static final int MIN_PARTS = 16;
+
     private static final int PROBES = 1000;
 
     /** A range spans this many of the probes, and so 1% of the rows. */
@@ -83,7 +86,7 @@ record Skipping(Rig rig, Report report) {
                 .forEach(share -> cells.add(format("%.1f%% / %.1f%%", 100 * share.mean(), 100 * share.worst())));
         boolean hasTarget = settings.clustering() != null
                 && settings.clustering().columns().size() > 1
-                && first.get(0).parts() >= FILES;
+                && first.get(0).parts() >= MIN_PARTS;
         cells.add(
                 hasTarget
                         ? Report.atMost(
