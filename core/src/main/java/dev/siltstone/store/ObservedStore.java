@@ -1,5 +1,6 @@
 package dev.siltstone.store;
 
+import dev.siltstone.Fanout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -60,6 +61,16 @@ public record ObservedStore(ObjectStore store, BiConsumer<Location, Listing> obs
     @Override
     public Optional<String> copy(ObjectVersion source, Location target, Encryption encryption, ObjectAccess access) {
         return store.copy(source, target, encryption, access);
+    }
+
+    @Override
+    public List<String> putAll(List<NewObject> objects, Fanout requests) {
+        return store.putAll(objects, requests);
+    }
+
+    @Override
+    public List<Optional<String>> copyAll(List<Copy> copies, Fanout requests) {
+        return store.copyAll(copies, requests);
     }
 
     @Override

@@ -6,9 +6,11 @@ import dev.siltstone.store.local.LocalStore;
 import dev.siltstone.store.local.RoutingStore;
 import dev.siltstone.testing.MemoryStore;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class RoutingStoreTest extends ObjectStoreContract {
@@ -64,5 +66,22 @@ final class RoutingStoreTest extends ObjectStoreContract {
                 .isPresent();
         assertThat(text("a")).contains("rows");
         assertThat(store.access(folder.resolve("a"))).contains(access);
+    }
+
+    /** The defaults give the same results, so only a restore's time would show that one was missed. */
+    @Test
+    void theStoresInFrontOfTheLocalOnePassOnAllThatItImplements() {
+        for (Class<?> front : List.of(RoutingStore.class, ObservedStore.class)) {
+            assertThat(methodsOf(front)).as("%s", front).containsAll(methodsOf(LocalStore.class));
+        }
+    }
+
+    private static List<String> methodsOf(Class<?> store) {
+        List<String> declared =
+                Stream.of(store.getDeclaredMethods()).map(Method::getName).toList();
+        return Stream.of(ObjectStore.class.getMethods())
+                .map(Method::getName)
+                .filter(declared::contains)
+                .toList();
     }
 }
