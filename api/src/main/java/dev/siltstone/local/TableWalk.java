@@ -38,6 +38,9 @@ public final class TableWalk {
     /** How many folders are found ahead of the work. */
     static final int FOLDERS_AHEAD = 2000;
 
+    /** Each may hold the listing of a large folder. */
+    private static final int MOST_AT_ONCE = 16;
+
     private final LocalContext context;
     private final LakeConfig config;
     private final Selection selection;
@@ -127,7 +130,7 @@ public final class TableWalk {
     }
 
     <T, R> void forEach(Function<Table, SearchResult<T>> search, int atOnce, Function<T, R> work, Consumer<R> results) {
-        Fanout workers = Fanout.ofThreads(Math.min(atOnce, config.concurrency()));
+        Fanout workers = Fanout.ofThreads(Math.min(Math.min(atOnce, MOST_AT_ONCE), config.concurrency()));
         List<T> waiting = new ArrayList<>();
         search(search, found -> {
             waiting.addAll(found);

@@ -127,7 +127,7 @@ public final class Setting<T> {
             "schedule", Scope.RUN, TimeParser::schedule, "10:00",
             "When the workflow starts each day, in the top-level zone, or off.");
     public static final Setting<Long> CONCURRENCY = declare(
-            "concurrency", Scope.RUN, text -> ValueParser.count(text, 10_000), "32",
+            "concurrency", Scope.RUN, text -> ValueParser.count(text, 10_000), "50",
             "The most folders to work on at once. In the workflow, the most functions at once.").flag(Flags.TABLES, "N");
     public static final Setting<Long> MAX_FOLDERS = declare(
             "max-folders", Scope.RUN, text -> ValueParser.count(text, Long.MAX_VALUE), "1000000",

@@ -47,7 +47,7 @@ class SettingsTest {
         assertThat(config.forTable("a/b", false, false)).isEqualTo(TestSettings.table());
         assertThat(config.deploy().schedule()).contains(LocalTime.of(10, 0));
         assertThat(config.state()).isEmpty();
-        assertThat(List.of(config.lookBack(), config.concurrency())).containsExactly(6, 32);
+        assertThat(List.of(config.lookBack(), config.concurrency())).containsExactly(6, 50);
     }
 
     @Test
