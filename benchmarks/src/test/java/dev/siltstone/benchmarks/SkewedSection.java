@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,7 @@ final class SkewedSection {
     private static final int FILES_IN_A_FOLDER = 3;
     private static final int DAYS_OF_A_TABLE = 1000;
     private static final int LARGE_FOLDERS = 3;
+    private static final int MOST_COMPARED = 2000;
 
     /** Its files are those of other workloads, linked into the folder or uploaded. */
     private record Lake(Path folder, int folders, Day small, Day large) implements Input {
@@ -88,16 +90,18 @@ final class SkewedSection {
                 rig.day(Workload.BUSY));
     }
 
-    /** Beside the same job with one folder for each processor, which waits for every round trip. */
+    /** On a small lake, beside the same job with one folder for each processor, which waits for every round trip. */
     void run(Part part) throws IOException, InterruptedException {
-        String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
-        Sample narrow = part == Part.LOCAL ? locally("--concurrency", cores) : onS3("--concurrency", cores);
-        Sample usual = part == Part.LOCAL ? locally() : onS3();
         String what = Report.format(
                 "%,d folders %s", lake.folders() + LARGE_FOLDERS, part == Part.LOCAL ? "on disk" : "on S3");
-        report.row(lake, what + ", " + cores + " at once, once", narrow);
-        report.row(
-                lake, what + ", once", usual, Report.format("%.1f times faster", narrow.seconds() / usual.seconds()));
+        if (lake.folders() <= MOST_COMPARED) {
+            String cores = Integer.toString(Runtime.getRuntime().availableProcessors());
+            report.row(
+                    lake,
+                    what + ", " + cores + " at a time, once",
+                    part == Part.LOCAL ? locally("--concurrency", cores) : onS3("--concurrency", cores));
+        }
+        report.row(lake, what + ", once", part == Part.LOCAL ? locally() : onS3());
     }
 
     private Sample locally(String... options) throws IOException, InterruptedException {
@@ -135,6 +139,8 @@ final class SkewedSection {
         List<String> arguments =
                 new ArrayList<>(List.of("compact", root, "--state", state, "--all", "--min-age", "0s"));
         arguments.addAll(List.of(options));
-        return rig.siltstone(arguments, environment, ProcessBuilder.Redirect.PIPE);
+        Map<String, String> withHeap = new HashMap<>(environment);
+        withHeap.put("JAVA_OPTS", "-Xmx1g");
+        return rig.siltstone(arguments, withHeap, ProcessBuilder.Redirect.PIPE);
     }
 }

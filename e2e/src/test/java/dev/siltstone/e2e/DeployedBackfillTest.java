@@ -25,6 +25,7 @@ import software.amazon.awssdk.services.glue.model.Partition;
 import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.sfn.model.DescribeExecutionResponse;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The packaged command line against the deployed workflow. */
 @EnabledIfSystemProperty(
@@ -80,7 +81,11 @@ class DeployedBackfillTest {
         assertThat(first.exit()).as(first.err()).isEqualTo(1);
         assertThat(first.err()).contains("Wave 1: ");
         assertThat(summary.path("status").asString()).isEqualTo("FAILED");
-        assertThat(summary.path("notes").toString()).isEqualTo("{\"DAMAGED\":1}");
+        // The deployment's settings name tables that other tests may not have made yet.
+        assertThat(((ObjectNode) summary.path("notes"))
+                        .without("UNMATCHED_EXCLUSION")
+                        .toString())
+                .isEqualTo("{\"DAMAGED\":1}");
         assertThat(summary.path("failure").asString()).contains(damaged.text());
         assertThat(summary.at("/merged/rows").asInt()).isEqualTo(filesWritten * ROWS_IN_A_FILE);
         assertThat(Files.readString(Emulator.LOG)).contains("Killed the function");

@@ -5,6 +5,7 @@ import dev.siltstone.store.Versioned;
 import dev.siltstone.store.WriteCondition;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** A run's cap on folders that need work. Its subruns share it through one file, which they change by compare-and-swap. */
@@ -30,19 +31,21 @@ final class FolderCap {
 
     /** The most that this run could have taken in all, as things stand. */
     long most() {
-        return shared ? leftBy(read().value()) : cap;
+        return shared ? leftBy(claimsIn(store.read(run.claims(), Claims.class))) : cap;
     }
 
     /** Asks to have taken so many in all, and gives how many it may. */
     long claim(long wanted) {
         while (shared) {
-            Versioned<Claims> seen = read();
-            long granted = Math.min(wanted, leftBy(seen.value()));
-            Map<String, Long> claims = new TreeMap<>(seen.value().byRun());
+            Optional<Versioned<Claims>> file = store.read(run.claims(), Claims.class);
+            Claims seen = claimsIn(file);
+            long granted = Math.min(wanted, leftBy(seen));
+            Map<String, Long> claims = new TreeMap<>(seen.byRun());
             Long before = claims.put(run.id(), granted);
+            WriteCondition unchanged = file.<WriteCondition>map(found -> new WriteCondition.Matches(found.etag()))
+                    .orElse(WriteCondition.ABSENT);
             if (granted == Objects.requireNonNullElse(before, 0L)
-                    || store.write(run.claims(), new Claims(claims), new WriteCondition.Matches(seen.etag()))
-                            .isPresent()) {
+                    || store.write(run.claims(), new Claims(claims), unchanged).isPresent()) {
                 return granted;
             }
         }
@@ -53,7 +56,7 @@ final class FolderCap {
         return cap - claims.total() + claims.byRun().getOrDefault(run.id(), 0L);
     }
 
-    private Versioned<Claims> read() {
-        return WorkflowRun.readVersioned(store, run.claims(), Claims.class);
+    private static Claims claimsIn(Optional<Versioned<Claims>> file) {
+        return file.map(Versioned::value).orElseGet(() -> new Claims(Map.of()));
     }
 }

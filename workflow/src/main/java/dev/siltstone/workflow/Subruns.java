@@ -9,7 +9,6 @@ import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.Versioned;
 import dev.siltstone.store.WriteCondition;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ public final class Subruns {
                             split.pace());
                 })
                 .toList();
-        store.write(run.claims(), new FolderCap.Claims(Map.of()), WriteCondition.NONE);
+
         store.write(run.subruns(), firsts, WriteCondition.NONE);
         return new RunPosition(
                 run,

@@ -192,11 +192,8 @@ public record WorkflowRun(Location state, String id) {
 
     /** Reads a file that an earlier state wrote. */
     static <T> T read(ObjectStore store, Location file, Class<T> type) {
-        return readVersioned(store, file, type).value();
-    }
-
-    static <T> Versioned<T> readVersioned(ObjectStore store, Location file, Class<T> type) {
         return store.read(file, type)
+                .map(Versioned::value)
                 .orElseThrow(() -> new SiltstoneException(
                         "Could not read " + file, "it was deleted during the run", "Start a new execution"));
     }

@@ -1,17 +1,23 @@
 package dev.siltstone.workflow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.siltstone.config.Settings;
 import dev.siltstone.journal.BatchOwners;
 import dev.siltstone.report.Totals;
 import dev.siltstone.store.Location;
 import dev.siltstone.testing.MemoryStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -19,7 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SubrunsTest {
     private static final String YEARS = "{'from': '2010-01-01', 'to': '2024-02-29'";
 
-    private final MemoryStore store = new MemoryStore();
+    private final MemoryStore store = new MemoryStore(1000, () -> Execution.NOW.minus(Duration.ofHours(2)));
     private final Execution execution = new Execution(store);
     private final List<Location> all = new ArrayList<>();
 
@@ -82,6 +88,29 @@ class SubrunsTest {
 
         assertThat(summary.merged().batches()).isEqualTo(8);
         assertThat(summary.failure()).contains("Could not finish loans/b", why);
+    }
+
+    @Test
+    void aLandingComesAfterTheSubrunsAndProgressCountsTheirFolders(@TempDir Path scratch) throws IOException {
+        store.put(Location.s3("lake", "a-landing/2024/02/01/1.jsonl"), "{\"a\": 1}\n".getBytes(UTF_8));
+        String yaml =
+                "root: s3://lake/dms/\nlandings: {ships: {from: s3://lake/a-landing/, target: s3://lake/dms/loans/a/}}";
+        execution.config = Settings.read(Files.writeString(scratch.resolve("siltstone.yaml"), yaml))
+                .resolve();
+        List<Long> shown = new ArrayList<>();
+        execution.subrun = first -> {
+            execution.runSubrun(first);
+            shown.add(RunProgress.of(store, WorkflowRun.of(Execution.STATE, "test", Execution.NOW))
+                    .orElseThrow()
+                    .takenBySubruns());
+        };
+
+        execution.run(YEARS + "}");
+
+        assertThat(shown).containsExactly(4L, 8L, 12L);
+        assertThat(execution.folders())
+                .startsWith(all.toArray(Location[]::new))
+                .endsWith(Location.s3("lake", "a-landing/2024/02/01/"));
     }
 
     @Test
