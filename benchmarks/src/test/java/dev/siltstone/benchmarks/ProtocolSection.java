@@ -60,7 +60,8 @@ record ProtocolSection(Rig rig, Report report) {
                     finished.describe(),
                     Report.atMost("requests", (double) finished.billed().total() / folders, 0.1)));
             report.note(
-                    "Requests are all that S3Proxy gets from one `scripts/siltstone compact` over a range of days, the run's own included.");
+                    "Requests are all that S3Proxy gets from one `scripts/siltstone compact` over a range of days, the run's own included. "
+                            + "Four for each folder are S3Proxy's: it refuses each of the two copies once for its ACL header, and takes two to show that it has no ACLs.");
         }
     }
 
