@@ -37,7 +37,7 @@ enum Safeguard {
                     "deleteAll(request)",
                     "deleteAll(request.stream().map(any -> any.etag().startsWith(\"\\\"\") ? any : environment.store().open(any.location(), null).map(now -> new ObjectVersion(any.location(), now.etag())).orElse(any)).toList())")),
     LOCK_DELETED_ONLY_BY_ITS_BATCH(
-            4608,
+            20_597,
             new Edit("commit/BatchCleanup", "FolderLock.heldBy(store, folder, batch)", "FolderLock.in(store, folder)")),
     STAGED_FILES_GO_AFTER_PUBLISHING(
             Story.A_STALE_PUBLISHER_COPIES_AFTER_THE_SWAP_AND_A_TRUNCATE,
