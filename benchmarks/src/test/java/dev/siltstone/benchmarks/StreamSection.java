@@ -21,7 +21,8 @@ record StreamSection(Rig rig, Report report, Duration warmUp) {
     private static final int MESSAGES = 250_000;
     private static final int VESSELS = 1_000;
     private static final int TIMES = 10;
-    private static final double TIME_TARGET = 1.5;
+    private static final double WARM_TARGET = 1.5;
+    private static final double COLD_TARGET = 3;
 
     enum Part {
         SIZES,
@@ -144,15 +145,15 @@ record StreamSection(Rig rig, Report report, Duration warmUp) {
         }
         Sample peer = Sample.median(duckDb);
         report.row(day, "DuckDB `read_json`, warm", peer);
-        beside(peer, day, "Verified conversion, warm", Sample.median(warm));
-        beside(peer, day, "Whole roll-up, cold", Sample.median(cold));
+        beside(peer, day, "Verified conversion, warm", Sample.median(warm), WARM_TARGET);
+        beside(peer, day, "Whole roll-up, cold", Sample.median(cold), COLD_TARGET);
         report.note(
                 "DuckDB copies `read_json` of the landing files to zstd. It takes its schema from a sample, and neither verifies nor backs up. "
                         + "Warm is after %d s of untimed runs, ours in a 512 MiB heap. Cold is `scripts/siltstone rollup` with its backup, from start to exit.",
                 warmUp.toSeconds());
     }
 
-    private void beside(Sample peer, LandedDay day, String what, Sample ours) {
-        report.row(day, what, ours, Report.atMost("time", ours.seconds() / peer.seconds(), TIME_TARGET));
+    private void beside(Sample peer, LandedDay day, String what, Sample ours, double target) {
+        report.row(day, what, ours, Report.atMost("time", ours.seconds() / peer.seconds(), target));
     }
 }

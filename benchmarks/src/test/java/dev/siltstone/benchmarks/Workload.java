@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 
 /** One day of a loan table, and the targets for merging it, as multiples of DuckDB's time. */
 enum Workload {
-    QUIET(2_000, 20, 0.7, 4),
-    BUSY(2_000, 1_000, 1, 3),
+    QUIET(2_000, 20, 0.7, 2),
+    BUSY(2_000, 1_000, 0.6, 1.8),
     SPECKS(20_000, 3, 0.05, 0.15);
 
     static final LocalDate DAY = LocalDate.of(2024, 3, 5);
