@@ -97,7 +97,7 @@ public final class TimedRun {
                 null);
     }
 
-    /** @param functionLimit how many functions Lambda runs at once before it throttles */
+    /** Lambda throttles once {@code functionLimit} functions are running. */
     public static Result backfill(
             int tables, int years, Duration latency, Folders folders, int concurrency, int functionLimit) {
         GeneratedLake lake = new GeneratedLake(tables, years, TWO_FILES);

@@ -86,7 +86,7 @@ final class VirtualAws {
     /** When S3 has answered these requests under one prefix, at the earliest. */
     double answered(Location prefix, long readCount, long writeCount) {
         return Math.max(
-                reads.computeIfAbsent(prefix, any -> new Rate(5500)).take(now, readCount),
-                writes.computeIfAbsent(prefix, any -> new Rate(3500)).take(now, writeCount));
+                reads.computeIfAbsent(prefix, any -> new Rate(5500)).take(now, (double) readCount),
+                writes.computeIfAbsent(prefix, any -> new Rate(3500)).take(now, (double) writeCount));
     }
 }

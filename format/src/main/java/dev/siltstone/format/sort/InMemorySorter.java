@@ -65,10 +65,11 @@ final class InMemorySorter {
         for (int i = from; i < to; i++) {
             halfOf[leading[i]] = (byte) ((i < boundary) == descends ? 1 : 0);
         }
-        for (int[] list : lists) {
-            if (list == leading && !descends) {
+        for (int dimension = 0; dimension < lists.length; dimension++) {
+            if (dimension == orientation.dimension() && !descends) {
                 continue;
             }
+            int[] list = lists[dimension];
             int first = from;
             int second = from;
             for (int i = from; i < to; i++) {
