@@ -7,6 +7,7 @@ import dev.siltstone.format.WriteOptions;
 import dev.siltstone.stream.jsonl.JsonToParquetConverter;
 import dev.siltstone.testing.DuckDb;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 
@@ -25,7 +26,7 @@ public final class WarmRollup {
     private static Callable<Boolean> siltstone(Path from, Path to) {
         RowConverter converter = new JsonToParquetConverter(Fanout.ofThreads(WarmMerge.CORES));
         ConversionResult.Request request =
-                new ConversionResult.Request(WriteOptions.DEFAULT, "benchmark", null, false, Map.of());
+                new ConversionResult.Request(WriteOptions.DEFAULT, "benchmark", null, false, List.of(), Map.of());
         return () -> {
             converter.convert(WarmMerge.sources(from), request, to);
             return true;

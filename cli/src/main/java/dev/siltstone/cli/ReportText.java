@@ -20,13 +20,15 @@ final class ReportText {
     private ReportText() {}
 
     static String heading(NoteReason reason, long count) {
-        if (reason == NoteReason.TIED) {
-            return "Kept apart, tied (%s)".formatted(TextFormat.number(count));
-        }
         String words = reason.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-        String kind = reason == NoteReason.UNMATCHED_EXCLUSION ? "Check the settings" : "Left alone";
-        return "%s, %s (%s)"
-                .formatted(reason.needsAttention() ? "Needs attention" : kind, words, TextFormat.number(count));
+        String heading = switch (reason) {
+            case TIED -> "Kept apart, tied";
+            case RESCUED -> "Values kept in the rescue column";
+            case COLUMN_CHANGED -> "Changes to columns";
+            case UNMATCHED_EXCLUSION -> "Check the settings, " + words;
+            default -> (reason.needsAttention() ? "Needs attention, " : "Left alone, ") + words;
+        };
+        return "%s (%s)".formatted(heading, TextFormat.number(count));
     }
 
     static List<String> notes(List<RunReport.NoteGroup> groups) {

@@ -23,6 +23,13 @@ final class BatchNotes {
         MergeHints hints = batch.contents().hints();
         List<Note> notes =
                 new ArrayList<>(intent.isLanding(intent.source()) ? rejectedLines(batch) : overwritten(batch));
+        batch.contents()
+                .columnNotes()
+                .forEach(note -> notes.add(new Note(
+                        note.reason(),
+                        intent.destination(),
+                        (int) Math.min(note.count(), Integer.MAX_VALUE),
+                        "In " + intent.destination() + ", " + note.text())));
         if (hints != null) {
             hints.reusedNames()
                     .forEach(file -> notes.add(reusedName(intent.source().resolve(file.name()), file.repeatedRows())));

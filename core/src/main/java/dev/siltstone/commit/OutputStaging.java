@@ -70,7 +70,12 @@ public final class OutputStaging {
         List<OutputFile> outputs = new ArrayList<>();
         output.files().forEach(file -> outputs.add(outputOf(file, staged, encryptionInFolder(output))));
         BatchFiles contents = batch.contents()
-                .replacing(output.replaced(), output.staleCopies(), output.hints(), output.rejectedLines())
+                .replacing(
+                        output.replaced(),
+                        output.staleCopies(),
+                        output.hints(),
+                        output.rejectedLines(),
+                        output.columnNotes())
                 .withOutputs(outputs, fences.isEmpty() ? List.of() : fencesAt(fences, staged.next(), outputs.get(0)));
         Batch merged = writer.advance(batch, BatchPhase.MERGED, contents);
         if (!writer.wrote(merged, BatchPhase.MERGED)) {

@@ -1,6 +1,7 @@
 package dev.siltstone.commit;
 
 import dev.siltstone.format.SourceRowSpan;
+import dev.siltstone.journal.ColumnNote;
 import dev.siltstone.journal.InputFile;
 import dev.siltstone.plan.MergeHints;
 import dev.siltstone.store.Encryption;
@@ -23,7 +24,8 @@ public record RewriteOutput(
         @Nullable MergeHints hints,
         List<InputFile> staleCopies,
         @Nullable Path rejects,
-        long rejectedLines) {
+        long rejectedLines,
+        List<ColumnNote> columnNotes) {
     /** A verified local file, and what it is to be in the folder. */
     public record File(
             String name,
@@ -38,10 +40,10 @@ public record RewriteOutput(
 
     public RewriteOutput(
             List<InputFile> replaced, List<File> files, Encryption encryption, @Nullable MergeHints hints) {
-        this(replaced, files, encryption, hints, List.of(), null, 0);
+        this(replaced, files, encryption, hints, List.of(), null, 0, List.of());
     }
 
     public RewriteOutput replacingCopies(List<InputFile> copies) {
-        return new RewriteOutput(replaced, files, encryption, hints, copies, rejects, rejectedLines);
+        return new RewriteOutput(replaced, files, encryption, hints, copies, rejects, rejectedLines, columnNotes);
     }
 }

@@ -43,7 +43,10 @@ public record BatchFiles(
 
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean deleteSingly,
         @Nullable Archive archive,
-        @Nullable Claim claim) {
+        @Nullable Claim claim,
+
+        @JsonSetter(nulls = Nulls.AS_EMPTY) @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<ColumnNote> columnNotes) {
     /** What a listing shows of an archive that nothing has changed. */
     public record Archive(long size, String etag) {}
 
@@ -81,17 +84,34 @@ public record BatchFiles(
                 List.of(),
                 deleteSingly,
                 null,
-                claim);
+                claim,
+                List.of());
     }
 
     public BatchFiles backedUp(
             Archive stored, List<InputFile> archived, @Nullable String next, Encryption key, MergeHints known) {
         return new BatchFiles(
-                archived, next, key, outputs, staleCopies, known, overwritten, 0, fences, deleteSingly, stored, claim);
+                archived,
+                next,
+                key,
+                outputs,
+                staleCopies,
+                known,
+                overwritten,
+                0,
+                fences,
+                deleteSingly,
+                stored,
+                claim,
+                columnNotes);
     }
 
     public BatchFiles replacing(
-            List<InputFile> replaced, List<InputFile> copies, @Nullable MergeHints updated, long rejected) {
+            List<InputFile> replaced,
+            List<InputFile> copies,
+            @Nullable MergeHints updated,
+            long rejected,
+            List<ColumnNote> notes) {
         return new BatchFiles(
                 replaced,
                 nextFile,
@@ -104,7 +124,8 @@ public record BatchFiles(
                 fences,
                 deleteSingly,
                 archive,
-                claim);
+                claim,
+                notes);
     }
 
     public BatchFiles withOutputs(List<OutputFile> files, List<Fence> around) {
@@ -120,7 +141,8 @@ public record BatchFiles(
                 around,
                 deleteSingly,
                 archive,
-                claim);
+                claim,
+                columnNotes);
     }
 
     public BatchFiles withOverwritten(List<String> names) {
@@ -136,14 +158,15 @@ public record BatchFiles(
                 fences,
                 deleteSingly,
                 archive,
-                claim);
+                claim,
+                columnNotes);
     }
 
     /** With other versions of the files that it replaces, by name. */
     public BatchFiles withEtags(Map<String, String> etags) {
         UnaryOperator<List<InputFile>> change =
                 files -> files.stream().map(file -> file.at(etags)).toList();
-        return replacing(change.apply(inputs), change.apply(staleCopies), hints, rejectedLines);
+        return replacing(change.apply(inputs), change.apply(staleCopies), hints, rejectedLines, columnNotes);
     }
 
     /** What is copied from the staging folder. */

@@ -2,7 +2,7 @@ package dev.siltstone.report;
 
 import dev.siltstone.format.RejectionReason;
 
-/** Why a file, folder or table was not merged. */
+/** What a note is about: mostly why a file, folder or table was not merged. */
 public enum NoteReason {
     FULL_LOAD(false),
     HIDDEN(false),
@@ -48,6 +48,10 @@ public enum NoteReason {
     OTHER_STATE(false),
     /** Versioning keeps what is deleted. */
     STILL_BILLED(false),
+    /** Values that did not fit their columns, and that a roll-up kept in its rescue column. */
+    RESCUED(false),
+    /** A roll-up changed a column's type, or gave a field a column that its name would not suggest. */
+    COLUMN_CHANGED(false),
     /** A guard, or what the catalog swap needs, kept the run from writing to a table or folder. */
     REFUSED(true),
     DAMAGED(true),

@@ -143,7 +143,10 @@ class ProtectionTest {
                     .map(source -> new SourceRowSpan(source.name(), 1))
                     .toList();
             return new ConversionResult(
-                    new MergeResult(List.of(new MergeResult.Merged(output, spans)), List.of(), Map.of()), null, 0);
+                    new MergeResult(List.of(new MergeResult.Merged(output, spans)), List.of(), Map.of()),
+                    null,
+                    0,
+                    List.of());
         };
         WorkerEnvironment worker = lake.worker(lake.store, "run");
 

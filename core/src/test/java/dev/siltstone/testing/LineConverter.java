@@ -33,6 +33,6 @@ public final class LineConverter implements RowConverter {
         }
         Files.write(file, lines.toByteArray());
         return new ConversionResult(
-                new LineMerger().merge(unskipped, request.output(), request.journal(), scratch), null, 0);
+                new LineMerger().merge(unskipped, request.output(), request.journal(), scratch), null, 0, List.of());
     }
 }

@@ -189,8 +189,8 @@ class RollupTest {
         Path file = download(TARGET.resolve("2024/04/01/")).get(0);
         assertThat(DuckDb.query("SELECT column_name, column_type FROM (DESCRIBE FROM " + DuckDb.literal(file) + ")"))
                 .map(column -> column.get(0) + " " + column.get(1))
-                .containsExactly("n BIGINT", "speed DOUBLE", "odd JSON", "never BIGINT");
-        assertThat(DuckDb.rows(file).get(0)).containsEntry("odd", "JSON:\"x\"");
+                .containsExactly("n BIGINT", "speed DOUBLE", "odd VARCHAR", "never BIGINT");
+        assertThat(DuckDb.rows(file).get(0)).containsEntry("odd", "VARCHAR:x");
     }
 
     @Test
@@ -208,11 +208,24 @@ class RollupTest {
     }
 
     @Test
+    void theRunNamesEachColumnWithRescuedValuesAndDoesNotFail() {
+        append("a", "{\"n\": \"secret\"}\n");
+
+        FolderReport report = rollUp(lake.store);
+
+        assertThat(report.needsAttention()).isFalse();
+        assertThat(report.notes()).singleElement().satisfies(note -> {
+            assertThat(note.reason()).isEqualTo(NoteReason.RESCUED);
+            assertThat(note.message()).contains("1 value of n", "_rescued_data").doesNotContain("secret");
+        });
+    }
+
+    @Test
     void aSchemaThatNoLineFitsChangesNothingAndTheCommonestReasonIsGiven() throws IOException {
         append("a", "{\"other\": 1}\n");
         Map<String, String> landed = lake.contents(LANDED);
 
-        FolderReport report = rollUpPinned("optional binary n (STRING);", Map.of());
+        FolderReport report = rollUpPinned("optional boolean n;", Map.of());
 
         assertThat(report.notes()).singleElement().satisfies(note -> {
             assertThat(note.reason()).isEqualTo(NoteReason.FAILED);

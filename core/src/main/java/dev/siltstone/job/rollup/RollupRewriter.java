@@ -75,6 +75,7 @@ public final class RollupRewriter {
                                 .saveTo(folder.resolve("model"))
                                 .orElse(null),
                         rollup.schema() != null,
+                        List.of(),
                         rolledUpBefore(sources)),
                 folder);
         MergeResult result = converted.result();
@@ -86,7 +87,8 @@ public final class RollupRewriter {
                 hints.with(List.of(), mergedInputs.leftAlone()),
                 List.of(),
                 converted.rejects(),
-                converted.rejected());
+                converted.rejected(),
+                converted.notes());
     }
 
     private List<RewriteOutput.File> files(List<MergeResult.Merged> outputs, ClusteringTag tag) {

@@ -9,6 +9,7 @@ import dev.siltstone.batch.RowConverter;
 import dev.siltstone.format.MergeResult;
 import dev.siltstone.format.SourceFile;
 import dev.siltstone.job.merge.ProtectionGroups;
+import dev.siltstone.journal.ColumnNote;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -29,6 +30,7 @@ final class SourceGroupConverter {
         List<SiltstoneException> failures = new ArrayList<>();
         Path rejects = scratch.resolve("rejects");
         long rejected = 0;
+        List<ColumnNote> notes = new ArrayList<>();
         for (List<SourceFile> group : groups) {
             ConversionResult converted;
             try {
@@ -38,6 +40,7 @@ final class SourceGroupConverter {
                 continue;
             }
             results.add(converted.result());
+            notes.addAll(converted.notes());
             rejected += converted.rejected();
             Path lines = converted.rejects();
             if (lines != null) {
@@ -48,12 +51,17 @@ final class SourceGroupConverter {
             List<MergeResult.Merged> outputs = converted.result().outputs();
             if (!outputs.isEmpty() && !first.pinned()) {
                 request = new ConversionResult.Request(
-                        first.output(), first.journal(), outputs.get(0).file(), false, first.skipBytes());
+                        first.output(),
+                        first.journal(),
+                        outputs.get(0).file(),
+                        false,
+                        first.declared(),
+                        first.skipBytes());
             }
         }
         if (results.isEmpty() && !failures.isEmpty()) {
             throw failures.get(0);
         }
-        return new ConversionResult(ProtectionGroups.join(results), rejected > 0 ? rejects : null, rejected);
+        return new ConversionResult(ProtectionGroups.join(results), rejected > 0 ? rejects : null, rejected, notes);
     }
 }

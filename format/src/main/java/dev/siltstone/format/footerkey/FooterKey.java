@@ -4,7 +4,8 @@ import dev.siltstone.format.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** What one footer key says of a file, or of neighbouring files together. */
-sealed interface FooterKey permits SchemaFooterKey, FooterKey.Informational, FooterKey.Unknown, FooterKey.Unparsed {
+sealed interface FooterKey
+        permits SchemaFooterKey, FieldsFooterKey, FooterKey.Informational, FooterKey.Unknown, FooterKey.Unparsed {
     /** The footer key for these rows followed by the next file's rows. Null if the two mean different things. */
     @Nullable
     FooterKey mergeWith(FooterKey next);

@@ -49,6 +49,8 @@ public final class FooterKeyParser {
                         content(new Text(format, text))
                                 .map(content -> SchemaFooterKey.of(format, text, content, schema, rows))
                                 .orElseGet(() -> new FooterKey.Unparsed(text, schema)));
+            } else if (name.equals(FieldsFooterKey.NAME)) {
+                keys.put(name, FieldsFooterKey.parse(text));
             } else if (INFORMATIONAL.contains(name) || CalendarMetadata.KEYS.contains(name)) {
                 keys.put(name, new FooterKey.Informational(text));
             } else if (!FooterKeys.OWN.contains(name)) {

@@ -104,6 +104,10 @@ public record FooterKeys(Map<String, FooterKey> keys, Map<String, FooterKey> emb
             }
         }
         Map<String, FooterKey> joined = new TreeMap<>();
+        FooterKey fields = known.getOrDefault(FieldsFooterKey.NAME, next.get(FieldsFooterKey.NAME));
+        if (fields != null) {
+            joined.put(FieldsFooterKey.NAME, fields);
+        }
         for (Map.Entry<String, FooterKey> key : known.entrySet()) {
             FooterKey other = next.get(key.getKey());
             if (other != null) {

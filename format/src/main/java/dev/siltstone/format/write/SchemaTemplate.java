@@ -3,6 +3,7 @@ package dev.siltstone.format.write;
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.format.RejectedFileException;
 import dev.siltstone.format.SourceFile;
+import dev.siltstone.format.footerkey.FieldsFooterKey;
 import dev.siltstone.format.footerkey.FooterKeyFormat;
 import dev.siltstone.format.footerkey.FooterKeyParser;
 import dev.siltstone.format.footerkey.FooterKeys;
@@ -28,10 +29,10 @@ public record SchemaTemplate(List<TemplateColumn> columns, Map<String, String> k
     public static final SchemaTemplate NONE = new SchemaTemplate(List.of(), Map.of());
 
     /**
-     * Readers take time zones, categories and nullable integers from these. They are valid only for the same columns.
+     * Readers take time zones, categories and nullable integers from the first three, which are valid only for the same columns.
      */
-    private static final Set<String> SCHEMA_KEYS =
-            Set.of(FooterKeyFormat.ARROW, FooterKeyFormat.PANDAS, FooterKeyFormat.SPARK);
+    private static final Set<String> INHERITED_KEYS =
+            Set.of(FooterKeyFormat.ARROW, FooterKeyFormat.PANDAS, FooterKeyFormat.SPARK, FieldsFooterKey.NAME);
 
     /** Reads only the footer. Unless the schema is pinned, every column becomes nullable. */
     public static SchemaTemplate read(Path file, boolean pinned) throws IOException {
@@ -50,13 +51,13 @@ public record SchemaTemplate(List<TemplateColumn> columns, Map<String, String> k
                 .map(field -> pinned ? new TemplateColumn(field) : nullable(field))
                 .toList();
         Map<String, String> keyValues = new TreeMap<>(footer.keyValues());
-        keyValues.keySet().retainAll(pinned ? SCHEMA_KEYS : Set.of());
+        keyValues.keySet().retainAll(pinned ? INHERITED_KEYS : Set.of(FieldsFooterKey.NAME));
         return new SchemaTemplate(columns, keyValues);
     }
 
     /** What the footer keys say about the columns, without what they say about the template file's rows. */
     FooterKeys keysFor(Schema schema) {
-        return new FooterKeyParser().parse(keyValues, schema, 0).forNewRows(SCHEMA_KEYS);
+        return new FooterKeyParser().parse(keyValues, schema, 0).forNewRows(INHERITED_KEYS);
     }
 
     /** A bare repeated column cannot be made nullable, so it starts afresh. */

@@ -62,6 +62,10 @@ public final class TemplateColumn {
         return leaf.isRepeated() && type.kind() != ValueType.Kind.OTHER;
     }
 
+    public boolean hasTypeOf(TemplateColumn other) {
+        return type.equals(other.type) && isList() == other.isList();
+    }
+
     public boolean isRequired() {
         return field.isRequired();
     }

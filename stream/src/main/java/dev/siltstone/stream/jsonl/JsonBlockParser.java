@@ -6,8 +6,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -16,20 +18,20 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /**
- * Parses a block of JSON lines straight into columns, flattening as it goes. A line with a name clash or an error takes
- * the slow path through {@link FlatMessage}, so that field names and reject reasons match those of ingest.
+ * Parses a block of JSON lines straight into columns, flattening as it goes. A line with an error goes through {@link
+ * FlatMessage}, so that reject reasons match those of ingest.
  */
 final class JsonBlockParser {
-    /** Field names that are really data, such as ids, must not fill the heap before the column limit is applied. */
-    private static final int MAX_PATHS = 20 * JsonLimits.COLUMNS;
-
     private final SchemaConstraints constraints;
     private final long requiredColumns;
     private final ParsedField recordId;
-    private final PathNode root = new PathNode("", "");
+    private final PathNode root = new PathNode("", FieldPath.MESSAGE, -1);
     private final Map<String, ParsedField> fields = new HashMap<>();
     private final Map<String, ParsedField> acceptedFields = new LinkedHashMap<>();
     private final List<ParsedField> lineFields = new ArrayList<>();
+    private final List<FieldPath> lineClashes = new ArrayList<>();
+    private final Set<FieldPath> clashes = new LinkedHashSet<>();
+    private int lineValues;
     private int pathCount;
     private int attempt;
     private int rows;
@@ -39,7 +41,8 @@ final class JsonBlockParser {
     /** One nested field name. Lines tend to repeat their field order, so each node caches the next one. */
     private static final class PathNode {
         final String name;
-        final String path;
+        final FieldPath path;
+        final int flatLength;
         final Map<String, PathNode> children = new HashMap<>();
 
         @Nullable
@@ -51,7 +54,12 @@ final class JsonBlockParser {
         @Nullable
         ParsedField field;
 
-        PathNode(String name, String path) {
+        // How often the current line has had a value here.
+        int attempt;
+        int occurrences;
+
+        PathNode(String name, FieldPath path, int flatLength) {
+            this.flatLength = flatLength;
             this.name = name;
             this.path = path;
         }
@@ -72,7 +80,7 @@ final class JsonBlockParser {
         parser.acceptedFields
                 .values()
                 .forEach(field -> field.values.array = Arrays.copyOf(field.values.array, field.values.size));
-        return new ParsedBlock(parser.rows, parser.acceptedFields, results, parser.tooManyFields);
+        return new ParsedBlock(parser.rows, parser.acceptedFields, results, parser.tooManyFields, parser.clashes);
     }
 
     private ParsedBlock.SourceResult parse(SourceLines sourceLines) {
@@ -81,7 +89,7 @@ final class JsonBlockParser {
         List<RejectedLine> rejects = new ArrayList<>();
         for (InputLine line : sourceLines.lines()) {
             try {
-                parseOrFlatten(line.requireWhole());
+                parseOrExplain(line.requireWhole());
                 messages++;
                 commitLine();
             } catch (BadLineException bad) {
@@ -92,27 +100,24 @@ final class JsonBlockParser {
         return new ParsedBlock.SourceResult(sourceLines.sourceIndex(), rows - rowsBefore, messages, rejects);
     }
 
-    private void parseOrFlatten(byte[] line) {
+    private void parseOrExplain(byte[] line) {
         try {
             parseLine(line);
         } catch (BadLineException | JacksonException unusual) {
-            rollBackLine();
-            byte[] flat = FlatMessage.flatten(line).line();
-            try {
-                parseLine(flat);
-            } catch (BadLineException bad) {
+            FlatMessage.flatten(line);
+            if (unusual instanceof BadLineException bad) {
                 messages++;
                 throw bad;
-            } catch (JacksonException e) {
-                // Jackson's byte parser is stricter than its character parser about escapes in names.
-                throw new BadLineException("it is not valid JSON");
             }
+            // Jackson's byte parser is stricter than its character parser about escapes in names.
+            throw new BadLineException("it is not valid JSON");
         }
     }
 
     private void parseLine(byte[] line) {
         attempt++;
-        if (pathCount > MAX_PATHS) {
+        lineValues = 0;
+        if (pathCount > JsonLimits.TRACKED_FIELDS) {
             forgetRareFields();
         }
         try (JsonParser parser = JsonText.parser(line)) {
@@ -121,7 +126,7 @@ final class JsonBlockParser {
             }
             parseObject(parser, root, line);
             int recordIds = recordId.attempt == attempt ? 1 : 0;
-            if (parser.nextToken() != null || lineFields.size() > JsonLimits.COLUMNS + recordIds) {
+            if (parser.nextToken() != null || lineValues > JsonLimits.COLUMNS + recordIds) {
                 throw needsSlowPath();
             }
         }
@@ -143,17 +148,31 @@ final class JsonBlockParser {
             previous = node;
             JsonToken token = parser.nextToken();
             if (token != JsonToken.START_OBJECT || !parseObject(parser, node, line)) {
-                parseValue(parser, token, node.field == null ? resolveField(node) : node.field, line);
+                parseValue(parser, token, node, line);
             }
         }
         return previous != null;
     }
 
-    private void parseValue(JsonParser parser, JsonToken token, ParsedField field, byte[] line) {
-        if (field.attempt == attempt || lineFields.size() > JsonLimits.COLUMNS) {
+    private void parseValue(JsonParser parser, JsonToken token, PathNode node, byte[] line) {
+        if (lineValues++ > JsonLimits.COLUMNS) {
             throw needsSlowPath();
         }
-        field.begin(attempt);
+        node.occurrences = node.attempt == attempt ? node.occurrences + 1 : 1;
+        node.attempt = attempt;
+        if (node.field == null) {
+            node.field = fieldOf(node.path);
+        }
+        FieldPath path = node.occurrences == 1 ? node.path : node.path.repeated(node.occurrences);
+        ParsedField field = node.occurrences == 1 ? node.field : fieldOf(path);
+        if (field.attempt == attempt) {
+            if (field != recordId) {
+                lineClashes.addAll(List.of(field.pendingPath, path));
+            }
+            parser.skipChildren();
+            return;
+        }
+        field.begin(attempt, path);
         lineFields.add(field);
         if (field == recordId) {
             parser.skipChildren();
@@ -164,6 +183,14 @@ final class JsonBlockParser {
     }
 
     private void commitLine() {
+        if (!lineClashes.isEmpty()) {
+            if (constraints.rejectsClashes()) {
+                throw new BadLineException("too many fields' names differ only in letter case or nesting");
+            } else if (clashes.size() < JsonLimits.TRACKED_FIELDS) {
+                clashes.addAll(lineClashes);
+            }
+            lineClashes.clear();
+        }
         if (constraints.allowedFields() != null) {
             checkConstraints();
         }
@@ -212,14 +239,15 @@ final class JsonBlockParser {
 
     private void rollBackLine() {
         lineFields.forEach(ParsedField::rollBack);
+        lineClashes.clear();
         lineFields.clear();
     }
 
     private PathNode child(PathNode parent, String name) {
         PathNode child = parent.children.get(name);
         if (child == null) {
-            child = new PathNode(name, parent == root ? name : parent.path + "_" + name);
-            if (child.path.length() > JsonLimits.NAME_LENGTH) {
+            child = new PathNode(name, parent.path.child(name), parent.flatLength + 1 + name.length());
+            if (child.flatLength > JsonLimits.NAME_LENGTH) {
                 throw needsSlowPath();
             }
             pathCount++;
@@ -228,17 +256,17 @@ final class JsonBlockParser {
         return child;
     }
 
-    private ParsedField resolveField(PathNode node) {
-        String name = JsonFieldNames.columnName(node.path);
-        node.field = name.equals(FlatMessage.RECORD_ID)
-                ? recordId
-                : fields.computeIfAbsent(JsonFieldNames.lowerCase(name), any -> new ParsedField(name, constraints));
-        return node.field;
+    private ParsedField fieldOf(FieldPath path) {
+        if (path.depth() == 1 && path.flatName().equals(FlatMessage.RECORD_ID)) {
+            return recordId;
+        }
+        String name = constraints.fields().columnOf(path);
+        return fields.computeIfAbsent(JsonFieldNames.lowerCase(name), any -> new ParsedField(name, constraints));
     }
 
-    /** Sends the line to {@link FlatMessage}, which either resolves the problem or gives the exact reason. */
+    /** Sends the line to {@link FlatMessage}, which gives the exact reason. */
     private static BadLineException needsSlowPath() {
-        return new BadLineException("its fields cannot be told apart");
+        return new BadLineException("it is not one JSON object within the limits");
     }
 
     /** Values are dropped only past the column limit, when the block is used only to count fields. */

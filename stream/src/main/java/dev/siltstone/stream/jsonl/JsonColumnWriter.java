@@ -7,6 +7,7 @@ import dev.siltstone.format.write.ValueType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,17 +34,21 @@ final class JsonColumnWriter {
         return addRow(values, at) != TYPE_MISMATCH;
     }
 
-    /** All the values must be known to fit. */
-    void writeRows(JsonValueBuffer values, int rows) {
+    /** Writes null for each value that the predicate, given its offset, rejects. The others must fit. */
+    void writeRows(JsonValueBuffer values, int rows, IntPredicate isWritten) {
         int left = rows;
-        for (int at = 0; at < values.size; ) {
+        for (int at = 0; at < values.size; left--) {
             if (values.array[at] == JsonValueBuffer.NULL_ROWS) {
                 sink.addNullRows(values.nullRows(at));
                 left -= values.nullRows(at);
                 at = values.nextOffset(at);
             }
-            at = addRow(values, at);
-            left--;
+            if (isWritten.test(at)) {
+                at = addRow(values, at);
+            } else {
+                sink.addNullRows(1);
+                at = values.endOf(at);
+            }
             if (at == TYPE_MISMATCH) {
                 throw new IllegalStateException("A value does not fit the type chosen for "
                         + sink.column().name());
@@ -86,11 +91,11 @@ final class JsonColumnWriter {
             case DOUBLE -> {
                 double value = values.asDouble(at);
                 sink.addLong(Double.doubleToRawLongBits(value));
-                yield Double.isNaN(value) ? TYPE_MISMATCH : values.nextOffset(at);
+                yield Double.isNaN(value) && tag != JsonValueBuffer.NOT_FINITE ? TYPE_MISMATCH : values.nextOffset(at);
             }
             case STRING -> {
                 if (tag != JsonValueBuffer.STRING) {
-                    yield TYPE_MISMATCH;
+                    yield addText(values.scalarText(at)) ? values.nextOffset(at) : TYPE_MISMATCH;
                 }
                 sink.addBytes(values.array, values.textStart(at), values.textLength(at));
                 yield values.nextOffset(at);
@@ -98,15 +103,25 @@ final class JsonColumnWriter {
             case JSON -> {
                 StringBuilder json = new StringBuilder();
                 int next = values.appendJson(at, json);
-                byte[] bytes = json.toString().getBytes(UTF_8);
-                sink.addBytes(bytes, 0, bytes.length);
+                addText(json.toString());
                 yield next;
             }
-            case FLOAT -> addFloat(values.asDouble(at), values.asDecimal(at)) ? values.nextOffset(at) : TYPE_MISMATCH;
+            case FLOAT ->
+                addFloat(values.asDouble(at), values.asDecimal(at)) || tag == JsonValueBuffer.NOT_FINITE
+                        ? values.nextOffset(at)
+                        : TYPE_MISMATCH;
             case DECIMAL -> addDecimal(values.asDecimal(at)) ? values.nextOffset(at) : TYPE_MISMATCH;
             case DATE, TIMESTAMP -> addTime(timeOf(values, at)) ? values.nextOffset(at) : TYPE_MISMATCH;
             default -> TYPE_MISMATCH;
         };
+    }
+
+    private boolean addText(@Nullable String text) {
+        if (text != null) {
+            byte[] bytes = text.getBytes(UTF_8);
+            sink.addBytes(bytes, 0, bytes.length);
+        }
+        return text != null;
     }
 
     private boolean addInteger(JsonValueBuffer values, int at) {

@@ -24,7 +24,7 @@ final class JsonInputScan {
     final List<SourceLineCounts> lineCounts;
     final SchemaInferrer inferrer;
 
-    private final SchemaConstraints constraints;
+    final SchemaConstraints constraints;
     private final Fanout cores;
     private final Deque<ParsedBlock> cachedBlocks = new ArrayDeque<>();
     private final Map<String, Long> rejectsByReason = new TreeMap<>();

@@ -14,5 +14,11 @@ public final class JsonLimits {
     /** Characters in a flattened name. */
     public static final int NAME_LENGTH = 1000;
 
+    /** The spellings of one column's field that a footer records. */
+    static final int SPELLINGS = 8;
+
+    /** Field names that are really data, such as ids, must not fill the heap before the column limit is applied. */
+    static final int TRACKED_FIELDS = 20 * COLUMNS;
+
     private JsonLimits() {}
 }

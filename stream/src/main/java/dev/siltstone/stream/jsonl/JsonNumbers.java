@@ -42,7 +42,7 @@ final class JsonNumbers {
             char next = chars[at];
             if (next == '.') {
                 point = at;
-            } else if (next > '9') {
+            } else if (next > '9' || next == '+') {
                 break;
             } else {
                 digits = 10 * digits + (next - '0');
@@ -52,7 +52,9 @@ final class JsonNumbers {
         if (at == end && end - first <= (point < 0 ? LONG_DIGITS : SAFE_DIGITS + 1) && digits >= (negative ? 1 : 0)) {
             values.addCompactNumber(negative ? -digits : digits, point < 0 ? 0 : end - point - 1);
             return point >= 0
-                    ? JsonTypes.FRACTION
+                    ? (digits % (long) POWERS_OF_TEN[end - point - 1] == 0
+                            ? JsonTypes.WHOLE_FRACTION
+                            : JsonTypes.FRACTION)
                     : Double.isNaN(asDouble(digits, 0)) ? JsonTypes.LONG : JsonTypes.SAFE_INTEGER;
         }
         return addAsText(new String(chars, offset, length), at == end && point < 0, values);
@@ -88,18 +90,26 @@ final class JsonNumbers {
     }
 
     private static int addAsText(String text, boolean isInteger, JsonValueBuffer values) {
+        if (isNotFinite(text)) {
+            values.addNotFinite(
+                    text.endsWith("N")
+                            ? Double.NaN
+                            : text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY,
+                    text);
+            return JsonTypes.FRACTION;
+        }
         double value = text.length() > MAX_LENGTH ? Double.NaN : NumberInput.parseDouble(text, true);
         if (!isInteger
                 && Double.isFinite(value)
                 && NumberOutput.toString(value, true).equals(text)) {
             values.addTextNumber(value, text);
-            return JsonTypes.FRACTION;
+            return fraction(value);
         }
         BigDecimal written = asDecimal(text);
         boolean isExact = written != null && Double.isFinite(value) && fitsDouble(value, written, isInteger);
         values.addTextNumber(isExact ? value : Double.NaN, text);
         if (written == null || !isInteger) {
-            return isExact ? JsonTypes.FRACTION : JsonTypes.OTHER;
+            return isExact ? fraction(value) : JsonTypes.OTHER;
         }
         if (written.toBigInteger().bitLength() < Long.SIZE) {
             return isExact ? JsonTypes.SAFE_INTEGER : JsonTypes.LONG;
@@ -107,6 +117,15 @@ final class JsonNumbers {
         return written.precision() - written.scale() <= JsonTypes.MAX_DECIMAL_DIGITS
                 ? JsonTypes.BIG_INTEGER
                 : JsonTypes.OTHER;
+    }
+
+    /** Whether a number is {@code NaN} or an infinity, as Python writes them. Any other ends in a digit. */
+    private static boolean isNotFinite(String number) {
+        return number.charAt(number.length() - 1) > '9';
+    }
+
+    private static int fraction(double value) {
+        return value == Math.rint(value) && Math.abs(value) < 0x1p53 ? JsonTypes.WHOLE_FRACTION : JsonTypes.FRACTION;
     }
 
     private static boolean fitsDouble(double value, BigDecimal written, boolean isInteger) {

@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.core.util.JsonRecyclerPools;
 
 /** Parses, quotes and minifies JSON text without changing how its values are spelled. */
@@ -19,6 +21,7 @@ final class JsonText {
     /** The line limit already bounds numbers and names. Only UTF-8 is accepted. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             // Each line has a parser, so threads would contend for a shared pool of buffers.
             .recyclerPool(JsonRecyclerPools.threadLocalPool())
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -64,6 +67,26 @@ final class JsonText {
         StringBuilder json = new StringBuilder("\"");
         JsonStringEncoder.getInstance().quoteAsString(text, json);
         return json.append('"').toString();
+    }
+
+    /** Turns NaN and the infinities in minified JSON into strings. */
+    static String quoteNotFinite(String json) {
+        if (!json.contains("NaN") && !json.contains("Infinity") && !json.contains("INF")) {
+            return json;
+        }
+        StringBuilder strict = new StringBuilder();
+        int copied = 0;
+        try (JsonParser parser = parser(json)) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token == JsonToken.VALUE_NUMBER_FLOAT && parser.isNaN()) {
+                    int end = (int) parser.currentLocation().getCharOffset();
+                    String number = parser.getString();
+                    strict.append(json, copied, end - number.length()).append(quote(number));
+                    copied = end;
+                }
+            }
+        }
+        return strict.append(json, copied, json.length()).toString();
     }
 
     /** Removes the white space between the tokens of valid JSON. */

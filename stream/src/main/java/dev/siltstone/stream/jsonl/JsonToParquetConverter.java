@@ -9,10 +9,10 @@ import dev.siltstone.format.MergeResult;
 import dev.siltstone.format.RejectionReason;
 import dev.siltstone.format.SourceFile;
 import dev.siltstone.format.SourceRowSpan;
-import dev.siltstone.format.write.ColumnAppender;
 import dev.siltstone.format.write.RowWriter;
 import dev.siltstone.format.write.SchemaTemplate;
 import dev.siltstone.format.write.TemplateColumn;
+import dev.siltstone.journal.ColumnNote;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,7 +57,10 @@ public final class JsonToParquetConverter implements RowConverter {
             if (!hasRows && scan.mostCommonRejectReason().isPresent()) {
                 throw noLineFits(scan, request.pinned());
             }
-            SchemaTemplate model = scan.inferrer.inferSchema(request.output().readByIndex());
+            SchemaInferrer.InferredSchema schema =
+                    scan.inferrer.inferSchema(request.output().readByIndex());
+            SchemaTemplate model = schema.template();
+            List<ColumnNote> notes = List.of();
             List<MergeResult.Merged> outputs = List.of();
             if (!hasRows || model.columns().isEmpty()) {
                 String reason = hasRows ? "no line has a usable field" : "it has no message to roll up";
@@ -65,7 +68,9 @@ public final class JsonToParquetConverter implements RowConverter {
                         source.name(), new MergeResult.Rejected(source.name(), RejectionReason.UNSUPPORTED, reason)));
             } else {
                 request.output().blooms().forEach(bloom -> requireColumn(bloom, model));
-                outputs = write(scan, model, request, scratch);
+                JsonRowWriter rows = new JsonRowWriter(schema.rescuing());
+                outputs = write(scan, model, rows, request, scratch);
+                notes = ColumnNotes.of(scan.constraints.model(), model, rows.rescued());
                 rejectedLines = scan.lineCounts.stream()
                         .mapToLong(counts -> counts.rejects)
                         .sum();
@@ -74,7 +79,10 @@ public final class JsonToParquetConverter implements RowConverter {
                     .flatMap(source -> Stream.ofNullable(rejectedFiles.get(source.name())))
                     .toList();
             return new ConversionResult(
-                    new MergeResult(outputs, inOrder, Map.of()), rejectedLines > 0 ? rejects : null, rejectedLines);
+                    new MergeResult(outputs, inOrder, Map.of()),
+                    rejectedLines > 0 ? rejects : null,
+                    rejectedLines,
+                    notes);
         } catch (UncheckedIOException e) {
             throw e.getCause();
         } finally {
@@ -106,7 +114,7 @@ public final class JsonToParquetConverter implements RowConverter {
         }
     }
 
-    /** Scans again after finding a damaged file, whose lines must not affect the schema, or too many fields. */
+    /** Scans again after finding a damaged file, whose lines must not affect the schema, fields that clash, or too many fields. */
     private JsonInputScan scanUntilStable(
             List<SourceFile> sources,
             ConversionResult.Request request,
@@ -124,16 +132,20 @@ public final class JsonToParquetConverter implements RowConverter {
             scan.lineCounts.forEach(
                     counts -> counts.rejection().ifPresent(found -> rejectedFiles.put(found.source(), found)));
             if (rejectedFiles.size() == rejectedBefore) {
-                if (!scan.inferrer.exceedsColumnLimit()) {
+                constraints = scan.inferrer.revisedConstraints().orElse(null);
+                if (constraints == null) {
                     return scan;
                 }
-                constraints = constraints.withAllowedFields(scan.inferrer.mostCommonFields(JsonLimits.COLUMNS));
             }
         }
     }
 
     private List<MergeResult.Merged> write(
-            JsonInputScan scan, SchemaTemplate model, ConversionResult.Request request, Path scratch)
+            JsonInputScan scan,
+            SchemaTemplate model,
+            JsonRowWriter rows,
+            ConversionResult.Request request,
+            Path scratch)
             throws IOException {
         List<SourceRowSpan> spans =
                 scan.lineCounts.stream().map(SourceLineCounts::verifiedSpan).toList();
@@ -146,21 +158,12 @@ public final class JsonToParquetConverter implements RowConverter {
                                 .mapToLong(pending -> pending.heapBytes() + columns * pending.rows() + 1000)
                                 .sum()
                         >= WRITE_BUFFER_BYTES) {
-                    writer.add(sink -> writeColumn(sink, buffered));
+                    writer.add(sink -> rows.write(sink, buffered));
                     buffered.clear();
                 }
             });
-            writer.add(sink -> writeColumn(sink, buffered));
+            writer.add(sink -> rows.write(sink, buffered));
             return writer.finish(spans);
-        }
-    }
-
-    private static void writeColumn(ColumnAppender sink, List<ParsedBlock> blocks) {
-        String name = JsonFieldNames.lowerCase(sink.column().name());
-        JsonColumnWriter writer = new JsonColumnWriter(sink);
-        for (ParsedBlock block : blocks) {
-            ParsedField field = block.fields().get(name);
-            writer.writeRows(field == null ? new JsonValueBuffer() : field.values, block.rows());
         }
     }
 }

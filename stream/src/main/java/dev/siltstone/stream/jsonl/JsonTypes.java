@@ -2,8 +2,12 @@ package dev.siltstone.stream.jsonl;
 
 import dev.siltstone.format.write.TemplateColumn;
 import dev.siltstone.format.write.ValueType;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Bit flags for the JSON types seen in a field, and the narrowest column type that holds them all. */
+/** Bit flags for the JSON types of a value, and the column type that suits a field's values. */
 final class JsonTypes {
     static final int BOOLEAN = 1;
 
@@ -16,19 +20,65 @@ final class JsonTypes {
     /** Too large for a long, but fits a decimal. */
     static final int BIG_INTEGER = 1 << 3;
 
-    static final int FRACTION = 1 << 4;
-    static final int STRING = 1 << 5;
+    /** Written as a fraction, as 5.0 is, but also fits a long. */
+    static final int WHOLE_FRACTION = 1 << 4;
 
-    /** Fits only a JSON column. */
-    static final int OTHER = 1 << 6;
+    static final int FRACTION = 1 << 5;
+    static final int STRING = 1 << 6;
+
+    /** An object, a list within a list, or a number that every numeric type would round. */
+    static final int OTHER = 1 << 7;
+
+    /** Many writers put {@code {}} for no value, so it speaks for no type. */
+    static final int EMPTY_OBJECT = 1 << 8;
 
     /** The types of a list's elements are in the bits above this one. */
-    private static final int LIST = 1 << 7;
+    private static final int LIST = 1 << 9;
 
-    private static final int ELEMENT_SHIFT = 8;
+    private static final int ELEMENT_SHIFT = 10;
 
     /** The highest precision that Athena and Spark read. */
     static final int MAX_DECIMAL_DIGITS = 38;
+
+    /** The types that are inferred, in the order that decides a tie. */
+    private enum Inferred {
+        NULL(ValueType.of(ValueType.Kind.NULL), 0),
+        TEXT(ValueType.of(ValueType.Kind.STRING), STRING),
+        BIGINT(new ValueType(ValueType.Kind.SIGNED, Long.SIZE, 0), SAFE_INTEGER | LONG),
+        DOUBLE(ValueType.of(ValueType.Kind.DOUBLE), SAFE_INTEGER | WHOLE_FRACTION | FRACTION),
+        DECIMAL(new ValueType(ValueType.Kind.DECIMAL, MAX_DECIMAL_DIGITS, 0), SAFE_INTEGER | LONG | BIG_INTEGER),
+        TRUTH(ValueType.of(ValueType.Kind.BOOLEAN), BOOLEAN),
+        JSON(ValueType.of(ValueType.Kind.JSON), OTHER);
+
+        @SuppressWarnings("ImmutableEnumChecker") // A record of an enum and two numbers.
+        final ValueType type;
+
+        /** The values that speak for this type. */
+        final int suggestedBy;
+
+        Inferred(ValueType type, int suggestedBy) {
+            this.type = type;
+            this.suggestedBy = suggestedBy;
+        }
+
+        boolean suits(int types) {
+            return (types & ~suggestedBy) == 0;
+        }
+
+        boolean holds(int types) {
+            return switch (this) {
+                case TEXT -> (types & (OTHER | EMPTY_OBJECT)) == 0;
+                case BIGINT, DECIMAL -> suits(types & ~WHOLE_FRACTION);
+                case JSON -> true;
+                default -> suits(types);
+            };
+        }
+
+        boolean suitsElements(int types) {
+            boolean isMixed = Stream.of(values()).noneMatch(any -> any.suits(types));
+            return isMixed ? this == ((types & (STRING | OTHER)) == STRING ? TEXT : JSON) : suits(types);
+        }
+    }
 
     private JsonTypes() {}
 
@@ -36,38 +86,60 @@ final class JsonTypes {
         return LIST | elements << ELEMENT_SHIFT;
     }
 
-    /** The flags of an existing column, to combine with those of new values when it must be widened. */
-    static int of(TemplateColumn column) {
-        int types = switch (column.type().kind()) {
-            case NULL, OTHER -> 0;
-            case BOOLEAN -> BOOLEAN;
-            case SIGNED -> SAFE_INTEGER;
-            case UNSIGNED -> column.type().size() == Long.SIZE ? BIG_INTEGER : SAFE_INTEGER;
-            case FLOAT, DOUBLE -> FRACTION;
-            case DECIMAL -> column.type().scale() == 0 ? BIG_INTEGER : FRACTION;
-            case STRING, DATE, TIMESTAMP -> STRING;
-            case JSON -> OTHER;
-        };
-        return column.isList() ? listOf(types) : types;
-    }
-
-    static TemplateColumn narrowestColumn(String name, int types) {
-        boolean onlyLists = (types & 0xFF) == LIST;
-        return TemplateColumn.of(name, narrowestType(onlyLists ? types >> ELEMENT_SHIFT : types), onlyLists);
-    }
-
-    private static ValueType narrowestType(int types) {
-        if (types == 0) {
-            return ValueType.of(ValueType.Kind.NULL);
-        } else if (types == BOOLEAN) {
-            return ValueType.of(ValueType.Kind.BOOLEAN);
-        } else if (types == STRING) {
-            return ValueType.of(ValueType.Kind.STRING);
-        } else if ((types & ~(SAFE_INTEGER | LONG)) == 0) {
-            return new ValueType(ValueType.Kind.SIGNED, Long.SIZE, 0);
-        } else if ((types & ~(SAFE_INTEGER | LONG | BIG_INTEGER)) == 0) {
-            return new ValueType(ValueType.Kind.DECIMAL, MAX_DECIMAL_DIGITS, 0);
+    /**
+     * The type that most values speak for, so that a few odd ones do not decide how the others read.
+     *
+     * @param counts how many values have each set of flags
+     */
+    static TemplateColumn commonest(String name, Map<Integer, Long> counts, boolean onlyLists) {
+        Inferred withoutVotes = counts.containsKey(EMPTY_OBJECT) && !onlyLists ? Inferred.JSON : Inferred.NULL;
+        TemplateColumn best = TemplateColumn.of(name, withoutVotes.type, onlyLists);
+        long most = 0;
+        for (boolean list : onlyLists ? List.of(true) : List.of(false, true)) {
+            for (Inferred candidate : Inferred.values()) {
+                long votes = counts.entrySet().stream()
+                        .filter(seen -> isList(seen.getKey()) == list
+                                && (list
+                                        ? candidate.suitsElements(scalarsOf(seen.getKey()))
+                                        : candidate.suits(seen.getKey())))
+                        .mapToLong(Map.Entry::getValue)
+                        .sum();
+                if (votes > most) {
+                    most = votes;
+                    best = TemplateColumn.of(name, candidate.type, list);
+                }
+            }
         }
-        return ValueType.of((types & ~(SAFE_INTEGER | FRACTION)) == 0 ? ValueType.Kind.DOUBLE : ValueType.Kind.JSON);
+        return best;
+    }
+
+    /** Whether a column of an inferred type holds all values with these flags. */
+    static boolean holdsAll(TemplateColumn column, Set<Integer> seen) {
+        Inferred inferred = Stream.of(Inferred.values())
+                .filter(any -> any.type.equals(column.type()))
+                .findFirst()
+                .orElseThrow();
+        return (inferred == Inferred.JSON && !column.isList())
+                || seen.stream()
+                        .allMatch(types -> isList(types) == column.isList() && inferred.holds(scalarsOf(types)));
+    }
+
+    /** Whether a column of integers meets a fraction, and no integer that a double would round. */
+    static boolean needsDoubles(TemplateColumn column, Set<Integer> seen) {
+        int types = seen.stream()
+                .filter(flags -> isList(flags) == column.isList())
+                .mapToInt(JsonTypes::scalarsOf)
+                .reduce(0, (first, second) -> first | second);
+        ValueType.Kind kind = column.type().kind();
+        return (kind == ValueType.Kind.SIGNED || kind == ValueType.Kind.UNSIGNED)
+                && (types & (FRACTION | LONG | BIG_INTEGER)) == FRACTION;
+    }
+
+    private static boolean isList(int types) {
+        return (types & LIST) != 0;
+    }
+
+    private static int scalarsOf(int types) {
+        return isList(types) ? types >> ELEMENT_SHIFT : types;
     }
 }

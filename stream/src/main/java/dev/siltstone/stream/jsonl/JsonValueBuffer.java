@@ -33,6 +33,9 @@ final class JsonValueBuffer {
     static final byte NULL_ELEMENT = 8;
     static final byte END_OF_LIST = 9;
 
+    /** NaN or an infinity. Payload: its double, then its text. */
+    static final byte NOT_FINITE = 10;
+
     private static final int COMPACT_NUMBER_BYTES = 2 + Long.BYTES;
 
     byte[] array = new byte[16];
@@ -57,7 +60,15 @@ final class JsonValueBuffer {
     }
 
     void addTextNumber(double value, String text) {
-        addTag(TEXT_NUMBER);
+        addNumber(TEXT_NUMBER, value, text);
+    }
+
+    void addNotFinite(double value, String text) {
+        addNumber(NOT_FINITE, value, text);
+    }
+
+    private void addNumber(byte tag, double value, String text) {
+        addTag(tag);
         reserve(Long.BYTES);
         Bytes.setLong(array, size, Double.doubleToRawLongBits(value));
         size += Long.BYTES;
@@ -97,7 +108,7 @@ final class JsonValueBuffer {
         return switch (array[at]) {
             case NULL_ROWS -> at + 1 + Integer.BYTES;
             case COMPACT_NUMBER -> at + COMPACT_NUMBER_BYTES;
-            case TEXT_NUMBER, STRING, JSON -> textStart(at) + textLength(at);
+            case TEXT_NUMBER, NOT_FINITE, STRING, JSON -> textStart(at) + textLength(at);
             default -> at + 1;
         };
     }
@@ -114,11 +125,11 @@ final class JsonValueBuffer {
         return Bytes.longAt(array, at + 2);
     }
 
-    /** NaN unless the value is a number that fits a double. */
+    /** NaN if the value is NaN, or is not a number that fits a double. */
     double asDouble(int at) {
         return switch (array[at]) {
             case COMPACT_NUMBER -> JsonNumbers.asDouble(unscaledValue(at), scale(at));
-            case TEXT_NUMBER -> Double.longBitsToDouble(Bytes.longAt(array, at + 1));
+            case TEXT_NUMBER, NOT_FINITE -> Double.longBitsToDouble(Bytes.longAt(array, at + 1));
             default -> Double.NaN;
         };
     }
@@ -135,7 +146,7 @@ final class JsonValueBuffer {
     }
 
     int textStart(int at) {
-        return at + 1 + Integer.BYTES + (array[at] == TEXT_NUMBER ? Long.BYTES : 0);
+        return at + 1 + Integer.BYTES + (array[at] == TEXT_NUMBER || array[at] == NOT_FINITE ? Long.BYTES : 0);
     }
 
     int textLength(int at) {
@@ -146,7 +157,32 @@ final class JsonValueBuffer {
         return new String(array, textStart(at), textLength(at), UTF_8);
     }
 
-    /** Appends a value as JSON, with numbers spelled as in the input. Returns the next value's offset. */
+    /** The offset after a value, which may be a whole list. */
+    int endOf(int at) {
+        int last = at;
+        while (array[at] == LIST && array[last] != END_OF_LIST) {
+            last = nextOffset(last);
+        }
+        return nextOffset(last);
+    }
+
+    /** A number or a boolean, as it was written. Null for any other value. */
+    @Nullable
+    String scalarText(int at) {
+        return switch (array[at]) {
+            case FALSE -> "false";
+            case TRUE -> "true";
+            case COMPACT_NUMBER ->
+                BigDecimal.valueOf(unscaledValue(at), scale(at)).toPlainString();
+            case TEXT_NUMBER, NOT_FINITE -> text(at);
+            default -> null;
+        };
+    }
+
+    /**
+     * Appends a value as JSON, with numbers spelled as in the input, and returns the next value's offset. NaN and the
+     * infinities become strings, since SQL's JSON functions refuse them.
+     */
     int appendJson(int at, StringBuilder json) {
         if (array[at] == LIST) {
             json.append('[');
@@ -159,13 +195,10 @@ final class JsonValueBuffer {
         }
         json.append(
                 switch (array[at]) {
-                    case FALSE -> "false";
-                    case TRUE -> "true";
                     case NULL_ELEMENT -> "null";
-                    case COMPACT_NUMBER ->
-                        BigDecimal.valueOf(unscaledValue(at), scale(at)).toPlainString();
-                    case STRING -> JsonText.quote(text(at));
-                    default -> text(at);
+                    case STRING, NOT_FINITE -> JsonText.quote(text(at));
+                    case JSON -> text(at);
+                    default -> scalarText(at);
                 });
         return nextOffset(at);
     }

@@ -13,7 +13,7 @@ final class JsonValueParser {
     static int addField(JsonParser parser, JsonToken token, byte[] line, JsonValueBuffer values) {
         if (token == JsonToken.START_OBJECT) {
             values.addJson("{}");
-            return JsonTypes.OTHER;
+            return JsonTypes.EMPTY_OBJECT;
         }
         return token == JsonToken.START_ARRAY ? addList(parser, line, values) : addScalar(parser, token, values);
     }
@@ -27,7 +27,7 @@ final class JsonValueParser {
             } else if (token.isStructStart()) {
                 int start = (int) parser.currentTokenLocation().getByteOffset();
                 int end = (int) parser.skipChildren().currentLocation().getByteOffset();
-                values.addJson(JsonText.minify(new String(line, start, end - start, UTF_8)));
+                values.addJson(JsonText.quoteNotFinite(JsonText.minify(new String(line, start, end - start, UTF_8))));
                 types |= JsonTypes.OTHER;
             } else {
                 types |= addScalar(parser, token, values);

@@ -9,6 +9,7 @@ import dev.siltstone.batch.RowConverter;
 import dev.siltstone.format.Bytes;
 import dev.siltstone.format.SourceFile;
 import dev.siltstone.format.WriteOptions;
+import dev.siltstone.format.write.TemplateColumn;
 import dev.siltstone.store.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -40,6 +41,7 @@ final class ConverterFixture {
     Path model;
 
     boolean pinned;
+    List<TemplateColumn> declared = List.of();
 
     ConverterFixture(Path folder) {
         this.folder = folder;
@@ -58,7 +60,7 @@ final class ConverterFixture {
             Files.write(all, file, StandardOpenOption.APPEND);
         }
         return converter.convert(
-                sources, new ConversionResult.Request(output, "journal", model, pinned, skipBytes), folder);
+                sources, new ConversionResult.Request(output, "journal", model, pinned, declared, skipBytes), folder);
     }
 
     /** Passes only the file's footer, as a roll-up does. */

@@ -13,6 +13,8 @@ import dev.siltstone.format.MergeResult;
 import dev.siltstone.format.RejectionReason;
 import dev.siltstone.format.SourceRowSpan;
 import dev.siltstone.format.WriteOptions;
+import dev.siltstone.format.write.TemplateColumn;
+import dev.siltstone.format.write.ValueType;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -146,6 +148,7 @@ final class JsonToParquetConverterTest {
         }
         fixture.converter = new JsonToParquetConverter(Fanout.ofThreads(3), seed % 2 == 0 ? 0 : 1 << 30);
         fixture.output = WriteOptions.DEFAULT.withMaxRows(7000);
+        fixture.declared = List.of(TemplateColumn.of("m", ValueType.of(ValueType.Kind.JSON), false));
 
         ConversionResult conversion = fixture.convertFiles(files);
 

@@ -9,8 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.batch.ConversionResult;
+import dev.siltstone.format.write.TemplateColumn;
+import dev.siltstone.format.write.ValueType;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -33,11 +36,14 @@ final class SchemaInferenceTest {
             0.30000000000000004; 0.10000000000000001   | DOUBLE        | 0.30000000000000004; 0.1
             9007199254740993; -9223372036854775808     | BIGINT        | 9007199254740993; -9223372036854775808
             9223372036854775808; -1                    | DECIMAL(38,0) | 9223372036854775808; -1
-            9007199254740993; 0.50                     | JSON          | 9007199254740993; 0.50
-            9223372036854775807; 0.5                   | JSON          | 9223372036854775807; 0.5
-            0.1234567890123456789; 1                   | JSON          | 0.1234567890123456789; 1
+            0.1234567890123456789; 1e999; 1            | JSON          | 0.1234567890123456789; 1e999; 1
             1e999; 1e-999; 1e99999999999               | JSON          | 1e999; 1e-999; 1e99999999999
-            52; '52'; true; null; {}; [1, 'a', [2]]    | JSON          | 52; "52"; true; null; {}; [1,"a",[2]]
+            1e999; 1e999; {}; '52'; [1, 'a', [2]]; NaN | JSON          | 1e999; 1e999; {}; "52"; [1,"a",[2]]; "NaN"
+            '01'; 2.50; true; '4'; '5'; -Infinity      | VARCHAR       | 01; 2.50; true; 4; 5; -Infinity
+            52; '52'                                   | VARCHAR       | 52; 52
+            1; NaN; Infinity; -Infinity                | DOUBLE        | 1.0; nan; inf; -inf
+            [1, 'a']; [true]; ['b']                    | VARCHAR[]     | [1, a]; [true]; [b]
+            [[NaN, 'NaN', -Infinity]]                  | JSON[]        | [["NaN","NaN","-Infinity"]]
             'é😀'; ''; null                            | VARCHAR       | é😀; ; null
             [1, null]; []; null; [2.5]                 | DOUBLE[]      | [1.0, NULL]; []; null; [2.5]
             [{'a': 1.0}, [ 2 ], 3]                     | JSON[]        | [{"a":1.0}, [2], 3]
@@ -55,8 +61,10 @@ final class SchemaInferenceTest {
             1.5    | null       | DOUBLE
             1      | 2.0        | BIGINT
             1      | 2.5        | DOUBLE
-            1      | 'a'        | JSON
-            1; 'a' | 'b'        | JSON
+            1      | NaN        | DOUBLE
+            [1]    | [2.5]      | DOUBLE[]
+            'a'    | 1; 2; true | VARCHAR
+            {}     | 'b'        | JSON
             null   | 1          | BIGINT
             []     | [true]     | BOOLEAN[]
             ['a']  | []         | VARCHAR[]
@@ -67,6 +75,56 @@ final class SchemaInferenceTest {
         assertThat(types(convert(today))).containsExactly("v " + type);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            null | 1; 'n/a'; 2                 | BIGINT   | 1; null; 2             | "n/a"
+            null | 'a'; {}; {}                 | VARCHAR  | a; null; null          | {}; {}
+            null | 9007199254740993; 7; 0.50; 9007199254740995 | BIGINT | 9007199254740993; 7; null; 9007199254740995 | 0.50
+            null | 0.1234567890123456789; 0.5  | DOUBLE   | null; 0.5              | 0.1234567890123456789
+            null | [1]; null; [2, 'x']; [3]    | BIGINT[] | [1]; null; null; [3]   | [2,"x"]
+            1    | 'a'; 'b'; 3                 | BIGINT   | null; null; 3          | "a"; "b"
+            1    | 9007199254740993; 0.5       | BIGINT   | 9007199254740993; null | 0.5
+            1    | 18446744073709551616; 2     | BIGINT   | null; 2                | 18446744073709551616
+            1    | 0.5; true                   | DOUBLE   | 0.5; null              | true
+            true | 0; NaN; false               | BOOLEAN  | null; null; false      | 0; "NaN"
+            'a'  | ['b']; 'c'                  | VARCHAR  | null; c                | ["b"]
+            []   | 1; [2]                      | BIGINT[] | null; [2]              | 1
+            """)
+    void aValueThatDoesNotFitIsKeptWholeInTheRescueColumn(
+            String yesterday, String today, String type, String expected, String rescued) throws Exception {
+        fixture.useSchemaOf(file(convert(yesterday)));
+
+        ConversionResult conversion = convert(today);
+
+        assertThat(types(conversion)).containsExactly("v " + type, "_rescued_data VARCHAR");
+        assertThat(rows(conversion)).map(row -> row.split("\\|")[0]).containsExactly(expected.split("; "));
+        List<String> kept = Stream.of(rescued.split("; "))
+                .map(value -> "null|{\"v\":" + value + "}")
+                .toList();
+        assertThat(rows(conversion)).filteredOn(row -> !row.endsWith("|null")).isEqualTo(kept);
+        assertThat(conversion.notes().get(0).count()).isEqualTo(kept.size());
+        assertThat(conversion.notes().get(0).text())
+                .startsWith(kept.size() + " value")
+                .contains(" of v ");
+    }
+
+    @Test
+    void aChangeOfTypeIsReportedAndADeclaredTypeWins() throws Exception {
+        fixture.useSchemaOf(file(fixture.convertLines("{'n':1,'Zip':2,'fixed':3}")));
+        fixture.declared = List.of(
+                TemplateColumn.of("zip", ValueType.of(ValueType.Kind.STRING), false),
+                TemplateColumn.of("fixed", new ValueType(ValueType.Kind.SIGNED, 64, 0), false));
+
+        ConversionResult conversion = fixture.convertLines("{'n':1.5,'Zip':2,'fixed':3.5,'_rescued_data':'mine'}");
+
+        assertThat(types(conversion))
+                .containsExactly(
+                        "n DOUBLE", "Zip VARCHAR", "fixed BIGINT", "_rescued_data_2 VARCHAR", "_rescued_data VARCHAR");
+        assertThat(rows(conversion)).containsExactly("1.5|2|null|mine|{\"fixed\":3.5}");
+        assertThat(conversion.notes().get(1).text())
+                .contains("column n was integer and is now double", "column Zip was");
+    }
+
     @Test
     void anotherWritersColumnsKeepTheirPlacesAndNewOnesGoLast() throws Exception {
         fixture.useSchemaOfQuery("select 1::int a, {x: 1, y: [2]} s, date '2020-01-01' d, 1::tinyint b");
@@ -75,8 +133,14 @@ final class SchemaInferenceTest {
                 fixture.convertLines("{'new':1,'b':300,'A':2,'d':'2026-03-01','_siltstone_record':'r'}");
 
         assertThat(types(conversion))
-                .containsExactly("a INTEGER", "s STRUCT(x INTEGER, y INTEGER[])", "d DATE", "b BIGINT", "new BIGINT");
-        assertThat(rows(conversion)).containsExactly("2|null|2026-03-01|300|1");
+                .containsExactly(
+                        "a INTEGER",
+                        "s STRUCT(x INTEGER, y INTEGER[])",
+                        "d DATE",
+                        "b TINYINT",
+                        "new BIGINT",
+                        "_rescued_data VARCHAR");
+        assertThat(rows(conversion)).containsExactly("2|null|2026-03-01|null|1|{\"b\":300}");
     }
 
     @ParameterizedTest
@@ -88,7 +152,7 @@ final class SchemaInferenceTest {
             DOUBLE        | 1; 0.1                    | 1.0; 0.1                  | 9007199254740993; 1e999
             DECIMAL(4,2)  | -99.99; 1; 0; 1.500       | -99.99; 1.00; 0.00; 1.50  | 100; 0.001
             DECIMAL(30,2) | -1e20                     | -100000000000000000000.00 | 1e28
-            VARCHAR       | 'a'                       | a                         | 1; {}; ['a']
+            VARCHAR       | 'a'; 1.0                  | a; 1.0                    | {}; ['a']
             BOOLEAN       | false                     | false                     | 0; 'true'
             DATE          | '1969-12-31'              | 1969-12-31                | '2026-02-30'; '2026-01-01T01:00Z'
             INTEGER[]     | [1, null]; []             | [1, NULL]; []             | 1; [1, 'a']; [[1]]
@@ -148,16 +212,6 @@ final class SchemaInferenceTest {
         assertThatThrownBy(() -> convert("1"))
                 .isInstanceOf(SiltstoneException.class)
                 .hasMessageContaining("place");
-    }
-
-    @Test
-    void namesThatDifferInCaseShareAColumnUnlessOneLineHasBoth() throws Exception {
-        ConversionResult conversion =
-                fixture.convertLines("{'id':1}", "{'ID':2}", "{'p':{'x':5},'ID':4,'id':3,'p_x':6,'':7}");
-
-        assertThat(types(conversion))
-                .containsExactly("id BIGINT", "p_x_2 BIGINT", "ID_2 BIGINT", "p_x BIGINT", "_ BIGINT");
-        assertThat(rows(conversion)).containsExactly("1|null|null|null|null", "2|null|null|null|null", "3|5|4|6|7");
     }
 
     @ParameterizedTest

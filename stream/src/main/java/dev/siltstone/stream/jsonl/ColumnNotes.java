@@ -1,0 +1,97 @@
+package dev.siltstone.stream.jsonl;
+
+import static dev.siltstone.stream.jsonl.JsonFieldNames.lowerCase;
+
+import dev.siltstone.batch.ConversionResult;
+import dev.siltstone.format.footerkey.FieldsFooterKey;
+import dev.siltstone.format.write.SchemaTemplate;
+import dev.siltstone.format.write.TemplateColumn;
+import dev.siltstone.format.write.ValueType;
+import dev.siltstone.journal.ColumnNote;
+import dev.siltstone.report.NoteReason;
+import dev.siltstone.report.TextFormat;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Tells what a conversion did to the columns that a reader would not expect. It names columns and fields, never values. */
+final class ColumnNotes {
+    private static final int MAX_NAMED = 20;
+
+    private ColumnNotes() {}
+
+    static List<ColumnNote> of(SchemaTemplate before, SchemaTemplate after, Map<String, Long> rescued) {
+        List<ColumnNote> notes = new ArrayList<>();
+        if (!rescued.isEmpty()) {
+            List<String> counts = rescued.entrySet().stream()
+                    .map(column -> TextFormat.count(column.getValue(), "value") + " of " + column.getKey())
+                    .toList();
+            notes.add(new ColumnNote(
+                    NoteReason.RESCUED,
+                    rescued.values().stream().mapToLong(Long::longValue).sum(),
+                    "%s did not fit the column's type. Each is null there, and whole in the column %s."
+                            .formatted(join(counts, ", "), ConversionResult.RESCUE_COLUMN)));
+        }
+        List<String> changes = typeChanges(before, after);
+        changes.addAll(fieldChanges(columnsByField(before), columnsByField(after)));
+        if (!changes.isEmpty()) {
+            notes.add(new ColumnNote(NoteReason.COLUMN_CHANGED, changes.size(), join(changes, "; ") + "."));
+        }
+        return notes;
+    }
+
+    private static List<String> typeChanges(SchemaTemplate before, SchemaTemplate after) {
+        Map<String, TemplateColumn> earlier = new HashMap<>();
+        before.columns().forEach(column -> earlier.putIfAbsent(lowerCase(column.name()), column));
+        List<String> changes = new ArrayList<>();
+        for (TemplateColumn column : after.columns()) {
+            TemplateColumn old = earlier.get(lowerCase(column.name()));
+            if (old != null && old.type().kind() != ValueType.Kind.NULL && !old.hasTypeOf(column)) {
+                changes.add("the column %s was %s and is now %s, so change its type in the catalog"
+                        .formatted(column.name(), typeName(old), typeName(column)));
+            }
+        }
+        return changes;
+    }
+
+    private static List<String> fieldChanges(Map<String, String> before, Map<String, String> after) {
+        Map<String, FieldPath> firstFields = new HashMap<>();
+        List<String> changes = new ArrayList<>();
+        after.forEach((pointer, column) -> {
+            FieldPath field = new FieldPath(pointer);
+            FieldPath first = firstFields.putIfAbsent(column, field);
+            String old = before.get(pointer);
+            if (old != null && !lowerCase(old).equals(lowerCase(column))) {
+                changes.add(
+                        "the field %s now has the column %s, since a message has it beside another field of that name, and its earlier values are in the column %s"
+                                .formatted(field, column, old));
+            } else if (old == null && !lowerCase(field.flatName()).equals(lowerCase(column))) {
+                changes.add("the field %s has the column %s, since its own name is taken".formatted(field, column));
+            } else if (old == null && first != null) {
+                changes.add("the fields %s and %s share the column %s, since no message has both"
+                        .formatted(first, field, column));
+            }
+        });
+        return changes;
+    }
+
+    private static Map<String, String> columnsByField(SchemaTemplate schema) {
+        return FieldsFooterKey.parse(schema.keyValues().get(FieldsFooterKey.NAME))
+                .columns();
+    }
+
+    private static String typeName(TemplateColumn column) {
+        ValueType.Kind kind = column.type().kind();
+        return (column.isList() ? "a list of " : "")
+                + (kind == ValueType.Kind.SIGNED || kind == ValueType.Kind.UNSIGNED
+                        ? "integer"
+                        : lowerCase(kind.name()));
+    }
+
+    private static String join(List<String> items, String separator) {
+        return items.stream().limit(MAX_NAMED).collect(Collectors.joining(separator))
+                + (items.size() > MAX_NAMED ? separator + "and " + (items.size() - MAX_NAMED) + " more" : "");
+    }
+}
