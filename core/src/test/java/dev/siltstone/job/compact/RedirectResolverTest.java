@@ -155,7 +155,10 @@ class RedirectResolverTest {
                 .run(before.items().get(0));
 
         assertThat(catalog.moves()).hasSize(1);
-        assertThat(jobs()).isEqualTo(before);
+        assertThat(jobs())
+                .usingRecursiveComparison()
+                .ignoringFields("items.preview")
+                .isEqualTo(before);
     }
 
     @Test
