@@ -10,6 +10,7 @@ import dev.siltstone.stream.jsonl.FlatMessage;
 import dev.siltstone.stream.jsonl.InputLine;
 import dev.siltstone.stream.jsonl.JsonLimits;
 import dev.siltstone.stream.jsonl.LineReader;
+import dev.siltstone.stream.jsonl.MessageReader;
 import dev.siltstone.stream.jsonl.RejectedLine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -46,7 +48,9 @@ final class MessageRouter {
                     ? routePayload(input, decodeBase64(bytes), true)
                     : List.of(routeMessage(input, bytes));
         } catch (BadLineException bad) {
-            return List.of(routeReject(input, bad));
+            return input.line().unparsed()
+                    ? routeEach(input, MessageReader.split(input.line()), false)
+                    : List.of(routeReject(input, bad));
         }
     }
 
@@ -54,35 +58,46 @@ final class MessageRouter {
         byte[] bytes = input.line().bytes();
         return route.base64()
                 ? linesOf(bytes).stream()
-                        .flatMap(line -> routeLine(input.withInnerLine(line)).stream())
+                        .flatMap(line -> routeLine(input.withInnerLine(line, 0)).stream())
                         .toList()
                 : routePayload(input, bytes, false);
     }
 
     /**
-     * A payload is one message, which may span lines, or one message per line. With no valid message, it is one reject.
+     * A payload is most often one message. With no valid message, it is one reject.
      */
     private List<RoutedLine> routePayload(ReceivedInput input, byte[] bytes, boolean decoded) {
         try {
             return List.of(routeMessage(input, bytes));
         } catch (BadLineException bad) {
-            List<InputLine> lines = linesOf(bytes);
-            List<RoutedLine> routed = new ArrayList<>();
-            if (!lines.isEmpty() && !continuesOnNextLine(lines.get(0)) && !KplDeaggregator.hasMagic(bytes)) {
-                for (InputLine line : lines) {
-                    ReceivedInput inner = input.withInnerLine(line);
-                    try {
-                        routed.add(routeMessage(inner, line.requireWhole()));
-                    } catch (BadLineException badLine) {
-                        routed.add(routeReject(
-                                decoded ? inner.withLineNumber(input.line().number()) : inner, badLine));
-                    }
-                }
+            if (KplDeaggregator.hasMagic(bytes)) {
+                return List.of(routeReject(input, bad));
             }
-            return lines.isEmpty() || routed.stream().anyMatch(line -> line.reject() == null)
+            List<RoutedLine> routed = routeEach(input, MessageReader.split(new InputLine(1, 0, bytes)), decoded);
+            List<RejectedLine> rejects = routed.stream()
+                    .flatMap(line -> Stream.ofNullable(line.reject()))
+                    .toList();
+            return routed.isEmpty() || rejects.size() < routed.size()
                     ? routed
-                    : List.of(routeReject(input, bad));
+                    : List.of(routeReject(
+                            input, new BadLineException(rejects.get(0).reason())));
         }
+    }
+
+    private List<RoutedLine> routeEach(ReceivedInput input, List<InputLine> messages, boolean decoded) {
+        List<RoutedLine> routed = new ArrayList<>();
+        long line = 0;
+        for (InputLine message : messages) {
+            ReceivedInput inner = input.withInnerLine(message, message.number() > line ? 0 : routed.size());
+            line = Math.max(line, message.number());
+            try {
+                routed.add(routeMessage(inner, message.requireWhole()));
+            } catch (BadLineException bad) {
+                routed.add(
+                        routeReject(decoded ? inner.withLineNumber(input.line().number()) : inner, bad));
+            }
+        }
+        return routed;
     }
 
     private RoutedLine routeMessage(ReceivedInput input, byte[] bytes) {
@@ -136,12 +151,6 @@ final class MessageRouter {
         } catch (IllegalArgumentException e) {
             throw new BadLineException("it is not base64");
         }
-    }
-
-    /** The following lines then belong to the same message, even if one of them is a valid JSON object by itself. */
-    private static boolean continuesOnNextLine(InputLine line) {
-        String text = new String(line.bytes(), UTF_8).strip();
-        return text.endsWith("{") || text.endsWith("[") || text.endsWith(",");
     }
 
     private static List<InputLine> linesOf(byte[] bytes) {

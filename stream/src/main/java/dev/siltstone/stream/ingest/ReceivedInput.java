@@ -14,13 +14,15 @@ record ReceivedInput(
         InputLine line,
         Instant arrival,
         @Nullable String streamPosition) {
-    /** For one line of a payload that has several. */
-    ReceivedInput withInnerLine(InputLine inner) {
+    /** @param index tells a message from earlier ones that start on the same line of the payload; 0 for the first */
+    ReceivedInput withInnerLine(InputLine inner, int index) {
         return new ReceivedInput(
                 origin,
                 inner,
                 arrival,
-                streamPosition == null ? null : streamPosition + "/" + inner.number() + "." + inner.part());
+                streamPosition == null
+                        ? null
+                        : streamPosition + "/" + inner.number() + "." + inner.part() + (index == 0 ? "" : "." + index));
     }
 
     /** For a decoded line, which is reported under the number of its base64 line. */

@@ -87,17 +87,36 @@ final class JsonBlockParser {
         int rowsBefore = rows;
         messages = 0;
         List<RejectedLine> rejects = new ArrayList<>();
+        int splitOff = 0;
         for (InputLine line : sourceLines.lines()) {
-            try {
-                parseOrExplain(line.requireWhole());
-                messages++;
-                commitLine();
-            } catch (BadLineException bad) {
-                rollBackLine();
-                rejects.add(RejectedLine.of(sourceLines.origin(), line, bad.reason()));
+            String reason = addRow(line);
+            if (reason != null && line.unparsed()) {
+                List<InputLine> split = MessageReader.split(line);
+                splitOff += split.size() - 1;
+                for (InputLine message : split) {
+                    String ownReason = addRow(message);
+                    if (ownReason != null) {
+                        rejects.add(RejectedLine.of(sourceLines.origin(), message, ownReason));
+                    }
+                }
+            } else if (reason != null) {
+                rejects.add(RejectedLine.of(sourceLines.origin(), line, reason));
             }
         }
-        return new ParsedBlock.SourceResult(sourceLines.sourceIndex(), rows - rowsBefore, messages, rejects);
+        return new ParsedBlock.SourceResult(sourceLines.sourceIndex(), rows - rowsBefore, messages, splitOff, rejects);
+    }
+
+    /** Returns null, or the reason why the message gives no row. */
+    private @Nullable String addRow(InputLine message) {
+        try {
+            parseOrExplain(message.requireWhole());
+            messages++;
+            commitLine();
+            return null;
+        } catch (BadLineException bad) {
+            rollBackLine();
+            return bad.reason();
+        }
     }
 
     private void parseOrExplain(byte[] line) {

@@ -3,6 +3,7 @@ package dev.siltstone.stream.jsonl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siltstone.format.Bytes;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,10 @@ final class JsonText {
 
     static JsonParser parser(String json) {
         return FACTORY.createParser(ObjectReadContext.empty(), json.toCharArray());
+    }
+
+    static JsonParser parser(Reader json) {
+        return FACTORY.createParser(ObjectReadContext.empty(), json);
     }
 
     static JsonParser parser(byte[] json) {

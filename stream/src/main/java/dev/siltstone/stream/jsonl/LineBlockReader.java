@@ -1,7 +1,5 @@
 package dev.siltstone.stream.jsonl;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.siltstone.format.SourceFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +12,7 @@ import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.jspecify.annotations.Nullable;
 
-/** Reads source files in order, and groups their lines into blocks of similar size, whatever the files' sizes. */
+/** Reads source files in order, and groups their messages into blocks of similar size, whatever the files' sizes. */
 final class LineBlockReader implements Iterator<List<LineBlockReader.SourceLines>>, AutoCloseable {
     private static final int BLOCK_BYTES = 1 << 20;
 
@@ -27,10 +25,10 @@ final class LineBlockReader implements Iterator<List<LineBlockReader.SourceLines
     private int bytesLeft;
     private int linesLeft;
 
-    /** Consecutive lines of one source file. A block, which one thread parses, is a list of these. */
+    /** Consecutive messages of one source file. A block, which one thread parses, is a list of these. */
     record SourceLines(int sourceIndex, String origin, List<InputLine> lines) {}
 
-    private record OpenSource(InputStream text, LineReader reader, long linesBefore) {}
+    private record OpenSource(InputStream text, MessageReader reader) {}
 
     private @Nullable FileChannel channel;
 
@@ -82,22 +80,18 @@ final class LineBlockReader implements Iterator<List<LineBlockReader.SourceLines
         if (openSource == null) {
             openSource = open(counts);
         }
-        LineReader reader = openSource.reader();
+        MessageReader reader = openSource.reader();
         while (bytesLeft > 0 && linesLeft > 0) {
             InputLine line = reader.next();
             if (line == null) {
-                counts.lines = reader.lineCount() - openSource.linesBefore();
-                counts.blankLines = reader.blankLines();
+                counts.unaccountedBytes = reader.unaccountedBytes();
                 return true;
             }
             if (line.number() == 1 && line.part() <= 1 && isBinary(line.bytes())) {
                 counts.unreadableReason = "it is not UTF-8 text, plain or gzip";
                 return true;
             }
-            if (line.number() == reader.blankLines() + 1 && startsMultilineJson(line.bytes())) {
-                counts.unreadableReason = "it is JSON that spans lines, and not an object on each line";
-                return true;
-            }
+            counts.read += line.part() <= 1 ? 1 : 0;
             into.add(line);
             bytesLeft -= line.bytes().length;
             linesLeft--;
@@ -109,29 +103,13 @@ final class LineBlockReader implements Iterator<List<LineBlockReader.SourceLines
         SourceFile source = counts.source;
         // Unchecked, because the caller treats an IOException as a damaged file.
         channel = Uncheck.get(() -> FileChannel.open(source.file()));
-        long before =
-                counts.skipBytes == 0 ? 0 : countNewlines(SourceInputStream.open(channel, source, 0, counts.skipBytes));
         InputStream text = SourceInputStream.open(channel, source, counts.skipBytes, source.length());
-        return new OpenSource(text, new LineReader(text, before), before);
-    }
-
-    private static long countNewlines(InputStream text) throws IOException {
-        try (text) {
-            long count = 0;
-            byte[] bytes = new byte[32 << 10];
-            for (int read = text.read(bytes); read >= 0; read = text.read(bytes)) {
-                for (int at = 0; at < read; at++) {
-                    count += bytes[at] == '\n' ? 1 : 0;
-                }
-            }
-            return count;
+        if (counts.skipBytes == 0) {
+            return new OpenSource(text, MessageReader.ofFile(text));
         }
-    }
-
-    /** In a pretty-printed array or object, the last element would look like a message and the rest like rejects. */
-    private static boolean startsMultilineJson(byte[] first) {
-        String text = new String(first, UTF_8).strip();
-        return text.equals("[") || text.equals("{");
+        try (InputStream skipped = SourceInputStream.open(channel, source, 0, counts.skipBytes)) {
+            return new OpenSource(text, MessageReader.ofFile(skipped).skipTo(text));
+        }
     }
 
     /** An archive such as a tar file may contain valid lines, but must not be rolled up and deleted. */

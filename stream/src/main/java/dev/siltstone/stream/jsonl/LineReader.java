@@ -1,14 +1,13 @@
 package dev.siltstone.stream.jsonl;
 
-import dev.siltstone.format.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Splits a byte stream into lines. Returns each line as soon as it is complete, and leaves the stream open. */
+/** Splits base64 input into lines. Returns each line as soon as it is complete, and leaves the stream open. */
 public final class LineReader {
-    private static final long ONES = 0x0101010101010101L;
+
     private static final byte[] BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
     /** The longest line with a byte order mark and CRLF. */
@@ -20,17 +19,11 @@ public final class LineReader {
     private int end;
     private boolean endOfStream;
     private long lineNumber;
-    private long blankLines;
+
     private int partsRead;
 
     public LineReader(InputStream in) {
-        this(in, 0);
-    }
-
-    /** For a stream that starts in the middle of a file. */
-    LineReader(InputStream in, long linesBefore) {
         this.in = in;
-        lineNumber = linesBefore;
     }
 
     /** The next line that is not blank, or null at the end. */
@@ -50,17 +43,7 @@ public final class LineReader {
             if (part > 0 || !isBlank(from, to)) {
                 return new InputLine(lineNumber, part, Arrays.copyOfRange(buffer, from, to));
             }
-            blankLines++;
         }
-    }
-
-    /** Includes the lines before the start of the stream. */
-    long lineCount() {
-        return lineNumber;
-    }
-
-    long blankLines() {
-        return blankLines;
     }
 
     /** The byte order mark's length, or 0. In concatenated files, any line can start with one. */
@@ -88,16 +71,8 @@ public final class LineReader {
         return stop;
     }
 
-    /** Tests eight bytes at once: XOR turns a newline into zero, and subtracting 1 then sets that byte's top bit. */
     private int findNewline(int from) {
         int at = from;
-        for (; at <= end - Long.BYTES; at += Long.BYTES) {
-            long word = Bytes.longAt(buffer, at) ^ (ONES * '\n');
-            long found = (word - ONES) & ~word & (ONES << 7);
-            if (found != 0) {
-                return at + Long.numberOfTrailingZeros(found) / Byte.SIZE;
-            }
-        }
         while (at < end && buffer[at] != '\n') {
             at++;
         }

@@ -17,8 +17,11 @@ record ParsedBlock(
         List<SourceResult> sourceResults,
         boolean tooManyFields,
         Set<FieldPath> clashes) {
-    /** @param messages the number of lines that are JSON objects, including those that were rejected */
-    record SourceResult(int sourceIndex, int rows, int messages, List<RejectedLine> rejects) {}
+    /**
+     * @param messages the number of JSON objects, including those that were rejected
+     * @param splitOff how many more messages and damaged texts there were than lines, where a line held several
+     */
+    record SourceResult(int sourceIndex, int rows, int messages, int splitOff, List<RejectedLine> rejects) {}
 
     JsonValueBuffer valuesOf(String column) {
         ParsedField field = fields.get(JsonFieldNames.lowerCase(column));

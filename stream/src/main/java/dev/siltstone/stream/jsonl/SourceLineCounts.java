@@ -8,12 +8,12 @@ import dev.siltstone.format.SourceRowSpan;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Counts a source file's lines in one scan, to verify that each became a row or a reject, or was blank. */
+/** Counts a source file's messages in one scan, to verify that each became a row or a reject. */
 final class SourceLineCounts {
     final SourceFile source;
     final long skipBytes;
-    long lines;
-    long blankLines;
+    long read;
+    long unaccountedBytes;
     long rows;
     long rejects;
     long messages;
@@ -21,12 +21,19 @@ final class SourceLineCounts {
     @Nullable
     String unreadableReason;
 
+    private @Nullable String firstRejectReason;
+
     SourceLineCounts(SourceFile source, long skipBytes) {
         this.source = source;
         this.skipBytes = skipBytes;
     }
 
     void add(ParsedBlock.SourceResult result) {
+        read += result.splitOff();
+        if (firstRejectReason == null && !result.rejects().isEmpty()) {
+            RejectedLine first = result.rejects().get(0);
+            firstRejectReason = "line " + first.line() + ": " + first.reason();
+        }
         rows += result.rows();
         messages += result.messages();
         rejects += result.rejects().stream().filter(RejectedLine::startsLine).count();
@@ -35,18 +42,18 @@ final class SourceLineCounts {
     /** Present if the whole file must be left where it is. Valid only after the scan has ended. */
     Optional<MergeResult.Rejected> rejection() {
         String reason = unreadableReason == null && messages == 0 && rejects > 0 && skipBytes == 0
-                ? "none of its lines is a usable JSON object"
+                ? "it has no usable JSON object (" + firstRejectReason + ")"
                 : unreadableReason;
         return Optional.ofNullable(reason)
                 .map(text -> new MergeResult.Rejected(source.name(), RejectionReason.DAMAGED, text));
     }
 
     SourceRowSpan verifiedSpan() {
-        if (lines != rows + blankLines + rejects) {
+        if (read != rows + rejects || unaccountedBytes != 0) {
             throw new SiltstoneException(
                     "A roll-up failed its verification",
-                    "%s has %d lines, but gave %d rows, %d blanks and %d rejects"
-                            .formatted(source.name(), lines, rows, blankLines, rejects),
+                    "%s has %d messages, but gave %d rows and %d rejects, with %d bytes left over"
+                            .formatted(source.name(), read, rows, rejects, unaccountedBytes),
                     "The originals are untouched. Run again, and report this if it recurs");
         }
         return new SourceRowSpan(source.name(), rows);

@@ -62,6 +62,15 @@ class JsonLinesIngesterTest {
     }
 
     @Test
+    void messagesMayBeConcatenatedIndentedOrInAnArray() {
+        IngestResult result = ingest(message(1, 1) + message(1, 2) + "\n"
+                + message(1, 3).replace(",", ",\r  ") + "[" + message(1, 4) + "," + message(1, 5) + "]");
+
+        assertThat(fixture.numbers(DAY)).containsExactly(1, 2, 3, 4, 5);
+        assertThat(result.rejected()).isZero();
+    }
+
+    @Test
     void everyMessageKeyGetsASafeFileOfItsOwn() {
         List<String> keys = List.of(
                 "",
@@ -111,7 +120,9 @@ class JsonLinesIngesterTest {
                 "{\"mmsi\":1}",
                 "{\"mmsi\":1,\"at\":\"secret\"}",
                 "{\"mmsi\":1,\"at\":\"0001-01-01T00:00:00Z\"}",
-                "{\"mmsi\":1,\"at\":1}{\"mmsi\":2,\"at\":1}"
+                "{\"mmsi\":",
+                "{\"mmsi\":1,\"at\":1,\"list\":[",
+                "{\"mmsi\":1,\"at\":1} secret"
             })
     void anUnusableLineIsKeptAsARejectAndTheRestGoOn(String line) {
         IngestResult result = ingest(message(1, 1) + "\n\n" + line + "\n" + message(1, 2));

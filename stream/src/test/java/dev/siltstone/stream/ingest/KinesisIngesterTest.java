@@ -111,6 +111,16 @@ class KinesisIngesterTest {
     }
 
     @Test
+    void messagesThatShareALineOfARecordEachGetAnIdOfTheirOwn() {
+        ingest(fixture.store, List.of(record(0, 1, message(1, 1) + message(1, 2) + "[" + message(1, 3) + "]")));
+
+        assertThat(fixture.numbers(DAY)).containsExactly(1, 2, 3);
+        assertThat(fixture.lines(DAY))
+                .extracting(line -> line.required("_siltstone_record"))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void anAggregateIsUnpackedAndADamagedOneIsRejectedWhole() throws NoSuchAlgorithmException {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         body.writeBytes(new byte[] {0x0A, 1, 'k'});

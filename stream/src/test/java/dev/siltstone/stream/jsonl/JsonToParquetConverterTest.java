@@ -47,11 +47,9 @@ final class JsonToParquetConverterTest {
                 "\n{\n  \"parts\": [\n    {\"a\":3}\n  ]\n}\n".getBytes(UTF_8),
                 "{\"a\":4}\n{\n".getBytes(UTF_8));
 
-        assertThat(rows(conversion)).containsExactly("4");
+        assertThat(ConverterFixture.query("select a from " + ConverterFixture.table(conversion)))
+                .containsExactly("1", "2", "null", "4");
         assertThat(conversion.rejected()).isEqualTo(1);
-        assertThat(conversion.result().rejected())
-                .extracting(file -> file.source())
-                .containsExactly("0", "1");
     }
 
     @Test
