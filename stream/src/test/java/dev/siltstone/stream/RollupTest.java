@@ -30,6 +30,7 @@ import dev.siltstone.store.TextObject;
 import dev.siltstone.stream.jsonl.JsonToParquetConverter;
 import dev.siltstone.testing.DuckDb;
 import dev.siltstone.testing.InterceptedStore;
+import dev.siltstone.testing.JsonFeed;
 import dev.siltstone.testing.TestLake;
 import dev.siltstone.testing.TestRunner;
 import dev.siltstone.testing.TestSettings;
@@ -49,6 +50,8 @@ import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RollupTest {
     private static final Location LANDED = Location.s3("landing", "ais/2024/03/05/");
@@ -83,6 +86,30 @@ class RollupTest {
                 .startsWith("rollup-")
                 .contains("_merged");
         assertEachMessageOnce();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theSameMessagesGiveTheSameTableInAnyFormAndAnyOrderOfFieldsAndDays(JsonFeed.Form form) throws IOException {
+        for (int seed = 0; seed < 4; seed++) {
+            lake = new TestLake(scratch);
+            JsonFeed feed = new JsonFeed(100L * form.ordinal() + seed);
+            List<Path> files = new ArrayList<>();
+            for (JsonFeed.Day day : feed.days()) {
+                Location landed = Location.s3("landing", "ais/" + day.path());
+                lake.store.put(landed.resolve("feed"), feed.file(day, form));
+                runner(lake.store, "run").run(job(landed, false, null));
+                assertThat(lake.contents(landed)).isEmpty();
+                files.addAll(download(TARGET.resolve(day.path())));
+            }
+
+            String table = "read_parquet(" + files.stream().map(DuckDb::literal).toList() + ", union_by_name = true)";
+            assertThat(DuckDb.query(JsonFeed.SELECT.formatted(table)))
+                    .as("seed %d", seed)
+                    .map(Object::toString)
+                    .isEqualTo(JsonFeed.rows());
+            assertThat(DuckDb.query("DESCRIBE FROM " + table)).hasSameSizeAs(JsonFeed.COLUMNS.split(", ", -1));
+        }
     }
 
     @Test

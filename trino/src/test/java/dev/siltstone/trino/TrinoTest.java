@@ -9,12 +9,14 @@ import dev.siltstone.config.TableConfig;
 import dev.siltstone.job.Job;
 import dev.siltstone.job.rollup.RollupTarget;
 import dev.siltstone.lake.FileNames;
+import dev.siltstone.lake.Table;
 import dev.siltstone.report.Folder;
 import dev.siltstone.report.FolderReport;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.StoredObject;
 import dev.siltstone.testing.InterceptedStore;
+import dev.siltstone.testing.JsonFeed;
 import dev.siltstone.testing.TestSettings;
 import dev.siltstone.trino.Costs.Cost;
 import dev.siltstone.trino.Costs.Layout;
@@ -183,6 +185,27 @@ class TrinoTest {
 
         assertThat(warehouse.trino.rows("SELECT v FROM %s ORDER BY n".formatted(day.table())))
                 .hasToString(rows);
+    }
+
+    @Test
+    void aFeedInMixedFormsIsOneTableAcrossAllItsDays() {
+        JsonFeed feed = new JsonFeed(1);
+        Table table = warehouse.newTable(JsonFeed.COLUMNS, true);
+        Location landing = warehouse.s3.newBucket();
+
+        for (JsonFeed.Day day : feed.days()) {
+            Location landed = landing.resolve(day.path());
+            Location target =
+                    warehouse.addPartition(table, day.path(), JsonFeed.COLUMNS).folder();
+            warehouse.put(landed.resolve("feed"), feed.file(day, JsonFeed.Form.MIXED));
+            warehouse.compact(new Job.Rollup(
+                    new JobSpec(new Folder("messages", landed), landing, Warehouse.SETTINGS, false, Instant.now()),
+                    new RollupTarget(target, table.location(), null)));
+        }
+
+        assertThat(warehouse.trino.rows(JsonFeed.SELECT.formatted(table.name())))
+                .map(Object::toString)
+                .isEqualTo(JsonFeed.rows());
     }
 
     @Test
