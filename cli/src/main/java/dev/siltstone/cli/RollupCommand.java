@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -41,6 +42,12 @@ final class RollupCommand implements Callable<Integer> {
 
     @Parameters(index = "1", paramLabel = "TARGET", description = "The table that gets the Parquet files.")
     private String target = "";
+
+    @Option(
+            order = 2,
+            names = "--dry-run",
+            description = "Show the columns and Athena's CREATE TABLE, and write nothing.")
+    private boolean dryRun;
 
     @Mixin
     private final DayFlags days = new DayFlags();
@@ -84,7 +91,8 @@ final class RollupCommand implements Callable<Integer> {
                 .report()
                 .addAll(new GlobCheck(context.store(), context.process().catalog(), flagged, LocalContext.REQUESTS)
                         .checkLandings());
-        return output.print(context, CompactSummary.ofRun(config, run));
+        return output.print(
+                context, dryRun ? RollupPreview.of(context, config, run) : CompactSummary.ofRun(config, run));
     }
 
     /** A landing area may be named like a year, but then its own date folders lie in it. */

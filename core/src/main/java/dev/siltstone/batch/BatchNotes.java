@@ -2,6 +2,7 @@ package dev.siltstone.batch;
 
 import dev.siltstone.journal.Batch;
 import dev.siltstone.journal.BatchIntent;
+import dev.siltstone.journal.ColumnNote;
 import dev.siltstone.journal.JournalReader;
 import dev.siltstone.journal.OutputFile;
 import dev.siltstone.plan.MergeHints;
@@ -15,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What a finished batch reports. The notes come from its journal, since any job may finish any batch. */
-final class BatchNotes {
+public final class BatchNotes {
     private BatchNotes() {}
 
     static List<Note> of(Batch batch, JournalReader journals) {
@@ -23,13 +24,7 @@ final class BatchNotes {
         MergeHints hints = batch.contents().hints();
         List<Note> notes =
                 new ArrayList<>(intent.isLanding(intent.source()) ? rejectedLines(batch) : overwritten(batch));
-        batch.contents()
-                .columnNotes()
-                .forEach(note -> notes.add(new Note(
-                        note.reason(),
-                        intent.destination(),
-                        (int) Math.min(note.count(), Integer.MAX_VALUE),
-                        "In " + intent.destination() + ", " + note.text())));
+        batch.contents().columnNotes().forEach(note -> notes.add(of(note, intent.destination())));
         if (hints != null) {
             hints.reusedNames()
                     .forEach(file -> notes.add(reusedName(intent.source().resolve(file.name()), file.repeatedRows())));
@@ -43,6 +38,14 @@ final class BatchNotes {
                     .ifPresent(earlier -> notes.addAll(notRestored(batch, earlier)));
         }
         return notes;
+    }
+
+    public static Note of(ColumnNote note, Location folder) {
+        return new Note(
+                note.reason(),
+                folder,
+                (int) Math.min(note.count(), Integer.MAX_VALUE),
+                "In " + folder + ", " + note.text());
     }
 
     private static List<Note> overwritten(Batch batch) {

@@ -147,6 +147,10 @@ public final class DateLayout {
         return text.isEmpty() ? "" : "'" + text + "'";
     }
 
+    boolean hasHours() {
+        return order.contains("h");
+    }
+
     public boolean isGiven() {
         return !pattern.isEmpty();
     }

@@ -2,6 +2,10 @@ package dev.siltstone.config;
 
 import dev.siltstone.UsageException;
 import dev.siltstone.store.Location;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what globs match, and what its settings are looked up by
  * @param schema the Parquet file that pins the target's columns
+ * @param columns those whose types the settings give
+ * @param mergeHours whether hourly folders go into their day's folder
  * @param stream the ARN of the Kinesis stream that feeds it
  * @param key the field that picks a message's file; never null if there is a stream
  * @param time the field that picks a message's day
@@ -18,6 +24,8 @@ public record Landing(
         Location from,
         Location target,
         @Nullable Location schema,
+        List<DeclaredColumn> columns,
+        boolean mergeHours,
         @Nullable String stream,
         @Nullable String key,
         @Nullable String time,
@@ -30,12 +38,33 @@ public record Landing(
                     "its schema " + schema + " lies among the messages",
                     "Keep that file outside " + from);
         }
+        if (schema != null && !columns.isEmpty()) {
+            throw new UsageException(
+                    "Cannot use the landing " + name,
+                    "it has both columns and a schema, which gives every column its type already",
+                    "Keep one of them");
+        }
+        Set<String> seen = new HashSet<>();
+        for (DeclaredColumn column : columns) {
+            if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
+                throw new UsageException(
+                        "Cannot use the landing " + name,
+                        "it declares the column " + column.name()
+                                + " twice, if letter case is ignored and a dot is an underscore",
+                        "Keep one of them");
+            }
+        }
         if (stream != null && key == null) {
             throw new UsageException(
                     "Cannot use the landing " + name,
                     "it has a stream and no key",
                     "Set key to the field that picks a message's file");
         }
+    }
+
+    /** The folder that has the same path below the target as this one has below {@code from}. */
+    public Location inTarget(Location folder) {
+        return target.resolve(from.relativize(folder));
     }
 
     static void requireApart(String name, String key, Location place, String title, Location other) {

@@ -38,11 +38,23 @@ final class LandingSettings {
                                 "the target of " + name + " is a table of that name",
                                 "Rename the landing");
                     });
+            boolean mergeHours = Setting.MERGE_HOURS.among(values).findFirst().orElse(false);
+            if (mergeHours
+                    && settings.find(Setting.LAYOUT, name)
+                            .filter(DateLayout::hasHours)
+                            .isPresent()) {
+                throw new UsageException(
+                        "Cannot use the landing " + name,
+                        "its layout has hours, and with merge-hours the target's folders have none",
+                        "Leave the hour out of the layout. Hourly folders inside a day's are found without it");
+            }
             landings.add(new Landing(
                     name,
                     needed(name, Setting.FROM, values),
                     needed(name, Setting.TARGET, values),
                     Setting.SCHEMA.among(values).findFirst().orElse(null),
+                    Setting.COLUMNS.among(values).flatMap(List::stream).toList(),
+                    mergeHours,
                     Setting.STREAM.among(values).findFirst().orElse(null),
                     Setting.KEY.among(values).findFirst().orElse(null),
                     Setting.TIME.among(values).findFirst().orElse(null),

@@ -184,6 +184,12 @@ public final class Setting<T> {
     public static final Setting<Location> SCHEMA = declare("schema", Scope.LANDING, LandingSettings::file, null,
             "Write exactly this Parquet file's columns. Keep it where nothing merges it away.")
             .path().flag(Flags.ROLLUP, "FILE");
+    static final Setting<List<DeclaredColumn>> COLUMNS = declare("columns", Scope.LANDING, DeclaredColumn::parse, null,
+            "The types of some columns, such as 'amount: decimal(18,2)'. The other fields' types are inferred.")
+            .list().flag(Flags.ROLLUP, "NAME:TYPE");
+    static final Setting<Boolean> MERGE_HOURS = declare("merge-hours", Scope.LANDING, ValueParser::truth, "false",
+            "Roll a day's hourly folders up into one file, in the day's folder of the target.")
+            .flag(Flags.ROLLUP, null);
     static final Setting<String> STREAM = declare("stream", Scope.LANDING, LandingSettings::stream, null,
             "The ARN of a Kinesis stream. The stack adds a function that lands its messages.");
     static final Setting<String> KEY = declare("key", Scope.LANDING, text -> text, null,

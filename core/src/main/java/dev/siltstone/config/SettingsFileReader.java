@@ -174,7 +174,10 @@ final class SettingsFileReader {
     }
 
     private List<String> texts(Setting<?> setting) {
-        if (next() != JsonToken.START_ARRAY || !setting.isList()) {
+        if (next() == JsonToken.START_OBJECT && setting.equals(Setting.COLUMNS)) {
+            return columns();
+        }
+        if (yaml.currentToken() != JsonToken.START_ARRAY || !setting.isList()) {
             return List.of(text(setting));
         }
         List<String> texts = new ArrayList<>();
@@ -187,6 +190,28 @@ final class SettingsFileReader {
         return texts;
     }
 
+    /** Names with their types. In braces, YAML ends {@code decimal(18,2)} at the comma and takes the rest for a key. */
+    private List<String> columns() {
+        List<String> texts = new ArrayList<>();
+        while (next() == JsonToken.PROPERTY_NAME) {
+            String name = yaml.currentName();
+            String label = label(Setting.COLUMNS.name());
+            next();
+            if (!yaml.currentToken().isScalarValue() || isBlank()) {
+                throw refusal(
+                        "the column '" + name + "' has no type",
+                        "Write it like amount: decimal(18,2), and a nested field like position.lat: double");
+            }
+            String type = yaml.getString();
+            if (type.contains("(") && !type.contains(")") && next() == JsonToken.PROPERTY_NAME) {
+                type += "," + yaml.currentName();
+                next();
+            }
+            texts.add(Setting.COLUMNS.accept(name + ": " + type, label, paths));
+        }
+        return texts;
+    }
+
     private String text(Setting<?> setting) {
         if (!yaml.currentToken().isScalarValue()) {
             throw refusal("'" + setting.name() + "' takes plain values", plainValues(setting));
@@ -195,6 +220,9 @@ final class SettingsFileReader {
     }
 
     private static String plainValues(Setting<?> setting) {
+        if (setting.equals(Setting.COLUMNS)) {
+            return "Put lines like 'amount: decimal(18,2)' below it, with no dashes or square brackets";
+        }
         if (setting.equals(Setting.TAG)) {
             return "List them like [team=data, cost-centre=42]";
         }

@@ -29,6 +29,7 @@ import dev.siltstone.plan.MergePlan;
 import dev.siltstone.store.Location;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public sealed interface Job extends BatchJob {
     @Override
     default RewriteOutput rewrite(RewriteContext context) throws IOException {
         return new MergeRewriter(context, spec().config()).merge();
+    }
+
+    /** Where it puts JSON Lines as Parquet, if that is its work. */
+    default Optional<RollupTarget> rollupTarget() {
+        return Optional.empty();
     }
 
     /**
@@ -152,6 +158,11 @@ public sealed interface Job extends BatchJob {
         @Override
         public Location changedTable() {
             return target.table();
+        }
+
+        @Override
+        public Optional<RollupTarget> rollupTarget() {
+            return Optional.of(target);
         }
     }
 

@@ -20,7 +20,6 @@ import dev.siltstone.job.restore.BatchDays;
 import dev.siltstone.job.restore.JournalLister;
 import dev.siltstone.job.restore.RestorePlanner;
 import dev.siltstone.job.rollup.LandingDaySearch;
-import dev.siltstone.job.rollup.RollupTarget;
 import dev.siltstone.journal.JournalReader;
 import dev.siltstone.journal.OwnerLiveness;
 import dev.siltstone.journal.UnfinishedBatch;
@@ -256,7 +255,7 @@ public final class JobFinder {
                         || config.settings().find(Setting.LOOK_BACK).isEmpty());
         return new LandingDaySearch(store, config, requests, landing)
                 .days(everyDay ? Selection.ALL : request.selection(), request.now())
-                .map(day -> new Job.Rollup(spec(table, day), RollupTarget.of(landing, day)));
+                .map(day -> new Job.Rollup(spec(table, day.folder()), day.target()));
     }
 
     private SearchResult<Job> restores(Table mirrored) {

@@ -45,13 +45,29 @@ final class AthenaSql {
     }
 
     static String createTable(Name table, List<CatalogTable.Column> columns, Location folder) {
+        return createTable(table.inDdl(), columns, List.of(), folder);
+    }
+
+    static String createTable(
+            String quotedName,
+            List<CatalogTable.Column> columns,
+            List<CatalogTable.Column> partitions,
+            Location folder) {
         return """
                 CREATE EXTERNAL TABLE IF NOT EXISTS %s (
                   %s
-                )
+                )%s
                 STORED AS PARQUET
-                LOCATION '%s'""".formatted(
-                table.inDdl(), definitions(columns, ",\n  "), folder.text().replaceAll("['\\\\]", "\\\\$0"));
+                LOCATION %s""".formatted(
+                        quotedName,
+                        definitions(columns, ",\n  "),
+                        partitions.isEmpty() ? "" : "\nPARTITIONED BY (" + definitions(partitions, ", ") + ")",
+                        literal(folder.text()));
+    }
+
+    /** Text in a statement on a table. */
+    static String literal(String text) {
+        return "'" + text.replaceAll("['\\\\]", "\\\\$0") + "'";
     }
 
     private static String definitions(List<CatalogTable.Column> columns, String separator) {
@@ -60,7 +76,7 @@ final class AthenaSql {
                 .collect(Collectors.joining(separator));
     }
 
-    private static String backticked(String name) {
+    static String backticked(String name) {
         return '`' + name.replace("`", "``") + '`';
     }
 }

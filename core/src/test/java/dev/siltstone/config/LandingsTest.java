@@ -55,6 +55,8 @@ class LandingsTest {
                         Location.s3("b", "landing/"),
                         Location.folder(folder.resolve("lake/ais")),
                         Location.s3("b", "columns.parquet"),
+                        List.of(),
+                        false,
                         "arn:aws:kinesis:us-east-1:111122223333:stream/ais",
                         "MMSI",
                         "seen_at",

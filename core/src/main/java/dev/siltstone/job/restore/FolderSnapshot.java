@@ -50,7 +50,10 @@ final class FolderSnapshot {
         for (Batch batch : later) {
             // A batch and its restore cancel out, and so need neither backup.
             if (restored.contains(batch.id())) {
-                batch.contents().inputs().forEach(input -> folder.redate(input.name(), input.modified()));
+                batch.contents()
+                        .inputs()
+                        .forEach(input ->
+                                folder.redate(key(batch, batch.intent().source(), input.name()), input.modified()));
             } else if (!numbers.contains(batch.intent().restores())) {
                 folder.undo(batch);
             }
@@ -66,21 +69,28 @@ final class FolderSnapshot {
 
     private void undo(Batch batch) {
         for (OutputFile output : batch.contents().outputs()) {
-            files.remove(output.name());
+            files.remove(key(batch, batch.intent().destination(), output.name()));
             files.remove(FileNames.checksumFileOf(output.name()));
         }
         for (InputFile input : batch.contents().inputs()) {
-            File rewritten = files.get(input.name());
+            File rewritten = files.get(key(batch, batch.intent().source(), input.name()));
             if (rewritten == null || !existed(rewritten)) {
                 Stream.concat(Stream.of(input), Stream.ofNullable(input.checksumFile()))
-                        .forEach(file -> files.put(file.name(), new File(file.name(), input.modified(), null, batch)));
+                        .forEach(file -> files.put(
+                                key(batch, batch.intent().source(), file.name()),
+                                new File(file.name(), input.modified(), null, batch)));
             }
         }
     }
 
+    /** The hours of a landing can share a day's folder in the target, and have files of the same name. */
+    private static String key(Batch batch, Location folder, String name) {
+        return batch.intent().isLanding(folder) ? folder.resolve(name).text() : name;
+    }
+
     private void redate(String name, Instant since) {
         for (String each : List.of(name, FileNames.checksumFileOf(name))) {
-            files.computeIfPresent(each, (same, file) -> new File(each, since, file.live(), file.archivedBy()));
+            files.computeIfPresent(each, (same, file) -> new File(file.name(), since, file.live(), file.archivedBy()));
         }
     }
 

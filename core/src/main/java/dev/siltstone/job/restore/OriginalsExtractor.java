@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -105,7 +106,7 @@ public final class OriginalsExtractor {
         // What a repartition took in lay in the table's own folder, above this one.
         BatchIntent intent = batch.intent();
         Location place = intent.isLanding(intent.source())
-                ? target
+                ? (isHourOfItsDay(intent) ? target.resolve(intent.source().name() + "/") : target)
                 : new Location(target.text()
                         .substring(
                                 0,
@@ -124,6 +125,19 @@ public final class OriginalsExtractor {
                         place.resolve(file.name()),
                         batch.contents().encryption(),
                         access.getOrDefault(file.name(), ObjectAccess.DEFAULT)));
+    }
+
+    /** A day has the same path in a landing as in its target, so the hour is the folder that the target's path lacks. */
+    private static boolean isHourOfItsDay(BatchIntent intent) {
+        return sameLastNames(intent.source().parent(), intent.destination())
+                > sameLastNames(intent.source(), intent.destination());
+    }
+
+    private static long sameLastNames(Location one, Location other) {
+        Iterator<Location> others = other.upwards().iterator();
+        return one.upwards()
+                .takeWhile(step -> others.hasNext() && others.next().name().equals(step.name()))
+                .count();
     }
 
     /** Hidden files come last, so that a checksum file never lands beside another file that has its data file's name. */

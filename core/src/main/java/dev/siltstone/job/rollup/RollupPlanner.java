@@ -7,6 +7,7 @@ import dev.siltstone.job.compact.CompactPlanner;
 import dev.siltstone.job.merge.ColumnSettingsCheck;
 import dev.siltstone.journal.BatchIntent;
 import dev.siltstone.journal.BatchPhase;
+import dev.siltstone.lake.ClusteringTag;
 import dev.siltstone.lake.FileNames;
 import dev.siltstone.plan.FileGroupPlanner;
 import dev.siltstone.plan.MergeHints;
@@ -45,7 +46,10 @@ public final class RollupPlanner implements BatchPlanner {
                 (files, complete) -> Optional.of(planLines(files, complete)));
         boolean restored = lines.plan().notes().stream().anyMatch(note -> note.reason() == NoteReason.RESTORED);
         return Stream.concat(
-                Stream.of(lines), Stream.of(lines).filter(plan -> !restored).map(this::planOutputs));
+                Stream.of(lines),
+                Stream.of(lines)
+                        .filter(plan -> !restored && target.mergesOutputs())
+                        .map(this::planOutputs));
     }
 
     @Override
@@ -58,13 +62,15 @@ public final class RollupPlanner implements BatchPlanner {
 
     private BatchPlan planLines(List<StoredObject> files, boolean complete) {
         PlanContext.Journals journals = context.journalsOf(destination);
-        // A merge in the target knows nothing of the landing's files, so its hints are passed over.
+        // A merge in the target, or another hour's batch, knows nothing of these files, so its hints are passed over.
         MergeHints hints = context.hintsOf(journals.all().stream()
                 .map(journal -> context.reader().orElseThrow().requireCached(journal))
                 .filter(batch -> batch.phase() == BatchPhase.DONE
-                        && batch.intent().kind().equals(KIND))
+                        && batch.intent().kind().equals(KIND)
+                        && batch.intent().source().equals(source))
                 .findFirst());
-        MergePlan plan = context.ifRestored(journals)
+        // An hour may have been restored before merge-hours was turned on or off.
+        MergePlan plan = context.ifRestored(journals.lastDone().isPresent() ? journals : journalsElsewhere())
                 .orElseGet(() -> LandingFilePlanner.of(
                         files,
                         context.store().files(source.resolve(FileNames.PENDING)),
@@ -88,6 +94,14 @@ public final class RollupPlanner implements BatchPlanner {
                 context.limits());
     }
 
+    private PlanContext.Journals journalsElsewhere() {
+        return target.journalFolders().stream()
+                .filter(folder -> !folder.equals(destination))
+                .map(context::journalsOf)
+                .findFirst()
+                .orElse(PlanContext.Journals.NONE);
+    }
+
     /** Other writers' files in the target are left out. */
     private BatchPlan planOutputs(BatchPlan lines) {
         List<StoredObject> listed = context.store().files(destination.resolve(FileNames.ROLLUP));
@@ -95,10 +109,17 @@ public final class RollupPlanner implements BatchPlanner {
                 listed.stream().filter(file -> FileNames.isMerged(file.name())).toList();
         MergeHints hints = context.hintsOf(context.reader().flatMap(reader -> reader.lastDone(lines.journals())));
         MergePlan plan = FileGroupPlanner.plan(files, context.config(), hints, context.ageLimit(), Set.of());
-        // The lines that wait will give a lone output a neighbour, and the guards must see that merge coming.
+        // The lines that wait will give an output a neighbour, and the guards must see that merge coming.
+        int coming = target.hoursBefore() + (lines.plan().groups().isEmpty() ? 0 : 1);
+        // The workflow also starts only the jobs whose preview has work, and one hour's file may be waiting to be
+        // sorted.
         boolean getsNeighbour = context.wholeJob()
-                && files.size() == 1
-                && !lines.plan().groups().isEmpty();
+                && (target.hoursBefore() == 0
+                        ? files.size() == 1 && coming > 0
+                        : plan.groups().isEmpty()
+                                && (files.size() + coming > 1
+                                        || context.config().output().clustering() != null));
+        List<StoredObject> merged = files.isEmpty() ? List.of(comingOutput()) : files;
         return new BatchPlan(
                 BatchIntent.replacing(
                         CompactPlanner.KIND,
@@ -108,7 +129,16 @@ public final class RollupPlanner implements BatchPlanner {
                 files,
                 context.locksIn(destination, listed, true),
                 lines.journals(),
-                getsNeighbour ? MergePlan.of(List.of(new MergePlan.FileGroup(files, null)), plan.notes(), hints) : plan,
+                getsNeighbour
+                        ? MergePlan.of(List.of(new MergePlan.FileGroup(merged, null)), plan.notes(), hints)
+                        : plan,
                 context.limits());
+    }
+
+    /** Stands for a file that an hour's job has yet to write. */
+    private StoredObject comingOutput() {
+        String name = FileNames.merged(FileNames.ROLLUP + "0", null, 1, "0", 1, ClusteringTag.NONE);
+        return new StoredObject(
+                destination.resolve(name), context.config().output().targetSize(), "", context.now(), false);
     }
 }

@@ -3,20 +3,26 @@ package dev.siltstone.format.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.siltstone.format.buffer.ColumnBuffer;
+import dev.siltstone.format.schema.ColumnDescription;
 import dev.siltstone.format.schema.Field;
 import dev.siltstone.format.schema.LeafColumn;
 import dev.siltstone.format.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.JsonType;
 import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 
 /** A top-level column of a {@link SchemaTemplate}, which is filled value by value with scalars or lists of scalars. */
@@ -36,7 +42,7 @@ public final class TemplateColumn {
                 : ValueType.of(ValueType.Kind.OTHER);
     }
 
-    /** A nullable column of a type that JSON values suggest. */
+    /** A nullable column of a type that JSON values suggest or that a user declares. */
     public static TemplateColumn of(String name, ValueType type, boolean list) {
         List<SchemaElement> elements = new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(1)));
         if (list) {
@@ -56,6 +62,10 @@ public final class TemplateColumn {
 
     public ValueType type() {
         return type;
+    }
+
+    public ColumnDescription description() {
+        return ColumnDescription.of(field, schemaOf(List.of(field)));
     }
 
     public boolean isList() {
@@ -102,11 +112,22 @@ public final class TemplateColumn {
         return switch (type.kind()) {
             case NULL -> element.setType(Type.INT32).setLogicalType(LogicalType.UNKNOWN(new NullType()));
             case BOOLEAN -> element.setType(Type.BOOLEAN);
-            case SIGNED -> element.setType(Type.INT64);
+            case SIGNED ->
+                switch (type.size()) {
+                    case Byte.SIZE -> narrowInteger(element, ConvertedType.INT_8, Byte.SIZE);
+                    case Short.SIZE -> narrowInteger(element, ConvertedType.INT_16, Short.SIZE);
+                    case Integer.SIZE -> element.setType(Type.INT32);
+                    default -> element.setType(Type.INT64);
+                };
+            case FLOAT -> element.setType(Type.FLOAT);
+            case DATE ->
+                element.setType(Type.INT32)
+                        .setConverted_type(ConvertedType.DATE)
+                        .setLogicalType(LogicalType.DATE(new DateType()));
+            case TIMESTAMP -> timestamp(element, type);
             case DOUBLE -> element.setType(Type.DOUBLE);
             case DECIMAL ->
-                element.setType(Type.FIXED_LEN_BYTE_ARRAY)
-                        .setType_length(16)
+                storingDigits(element, type.size())
                         .setPrecision(type.size())
                         .setScale(type.scale())
                         .setConverted_type(ConvertedType.DECIMAL)
@@ -121,5 +142,27 @@ public final class TemplateColumn {
                         .setLogicalType(LogicalType.JSON(new JsonType()));
             default -> throw new IllegalArgumentException("Only a template file has a column of type " + type);
         };
+    }
+
+    private static SchemaElement narrowInteger(SchemaElement element, ConvertedType legacy, int bits) {
+        return element.setType(Type.INT32)
+                .setConverted_type(legacy)
+                .setLogicalType(LogicalType.INTEGER(new IntType((byte) bits, true)));
+    }
+
+    /** As Spark stores decimals: in an integer, if one holds that many digits. */
+    private static SchemaElement storingDigits(SchemaElement element, int digits) {
+        return digits <= 18
+                ? element.setType(digits <= 9 ? Type.INT32 : Type.INT64)
+                : element.setType(Type.FIXED_LEN_BYTE_ARRAY).setType_length(16);
+    }
+
+    private static SchemaElement timestamp(SchemaElement element, ValueType type) {
+        if (type.scale() != 6) {
+            throw new IllegalArgumentException("Only a template file has a column of type " + type);
+        }
+        return element.setType(Type.INT64)
+                .setConverted_type(ConvertedType.TIMESTAMP_MICROS)
+                .setLogicalType(LogicalType.TIMESTAMP(new TimestampType(true, TimeUnit.MICROS(new MicroSeconds()))));
     }
 }
