@@ -321,6 +321,19 @@ final class JobRulesContractTest {
         assertDone(kind, DAY);
     }
 
+    @Test
+    void aNotificationRefusesTheMergeOfHoursBeforeAnyIsWritten() {
+        prepare(Kind.ROLLUP, DAY + "00/");
+        prepare(Kind.ROLLUP, DAY + "01/");
+        lake.notifyOf(destination(Kind.ROLLUP, DAY));
+
+        assertThat(reasons(lake.run(command(Kind.ROLLUP) + " --merge-hours"))).contains("REFUSED");
+        assertThat(lake.writes).isEmpty();
+
+        lake.succeed(command(Kind.ROLLUP) + " --merge-hours --accept notifications");
+        assertThat(lake.below(destination(Kind.ROLLUP, DAY))).hasSize(1);
+    }
+
     static Stream<Arguments> kindsWithAndWithoutOutput() {
         return Stream.of(Kind.values()).flatMap(kind -> Stream.of(Arguments.of(kind, false), Arguments.of(kind, true)));
     }

@@ -140,7 +140,7 @@ enum Safeguard {
             new Edit("job/repartition/LooseFileSearch", "List.of(LooseMonth.NOTHING)", "List.<LooseMonth>of()")),
     ROLLED_UP_LINES_ARE_SKIPPED(
             Story.A_LANDING_FILE_GROWS_AFTER_THE_LAST_CHECK,
-            new Edit("job/rollup/RollupRewriter", "rolledUpBefore(sources))", "Map.of())")),
+            new Edit("job/rollup/RolledUpPrefixes", "return lengths;", "return Map.of();")),
     VACUUM_SPARES_UNFINISHED_BATCHES(
             9, new Edit("vacuum/Vacuum", "batch -> !unfinished.contains(batch))", "batch -> true)")),
     VACUUM_COUNTS_FROM_THE_SWAP(

@@ -166,6 +166,24 @@ class RollupTest {
     }
 
     @Test
+    void aFileThatStayedIsNotRolledUpAgainWhenItsHourGoesIntoTheDay() throws IOException {
+        rollUp(new InterceptedStore(lake.store, (verb, location, call) -> {
+            if (verb == InterceptedStore.Verb.DELETE_ALL && location.equals(LANDED.resolve("a.jsonl")) && sent == 3) {
+                send("a");
+                lake.store.put(LANDED.resolve("_pending-shard-1"), new byte[1]);
+            }
+            return call.get();
+        }));
+        lake.store.files(LANDED.resolve("_pending")).forEach(marker -> lake.store.delete(marker.version()));
+        RollupTarget merging = new RollupTarget(TestLake.FOLDER.parent(), TARGET, null, List.of(), TestLake.FOLDER, 0);
+
+        FolderReport report = runner(lake.store, "run")
+                .run(new Job.Rollup(job(LANDED, false, null).spec(), merging));
+
+        assertThat(report.totals().rows()).isEqualTo(1);
+    }
+
+    @Test
     void badLinesAreSetAsideAndAFileThatIsNoJsonStays() throws IOException {
         append("b", "{\"n\": secret\n");
         lake.store.put(LANDED.resolve("README.txt"), "Ships land here.\n".getBytes(UTF_8));

@@ -24,6 +24,8 @@ import dev.siltstone.job.JobRequest;
 import dev.siltstone.journal.StatePaths;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.lake.Catalog;
+import dev.siltstone.lake.FileNames;
+import dev.siltstone.lake.StoredFooters;
 import dev.siltstone.plan.BatchLimits;
 import dev.siltstone.report.Folder;
 import dev.siltstone.report.NoteReason;
@@ -90,6 +92,23 @@ class RollupRunTest {
                 .containsExactly(3L, 3L, 1L);
         assertThat(below(TARGET)).hasSize(3);
         assertThat(below(FROM)).hasSize(1);
+    }
+
+    @Test
+    void theHoursOfAnEndedDayAreMergedOnceWithTheDeclaredColumns() throws IOException {
+        configure(AIS.replace("}}", ", merge-hours: true, columns: {amount: decimal(18,2)}}}"));
+        land(FROM, "2024/03/05/00", "2024/03/05/01", "2024/03/05/23", "2024/03/06/00");
+
+        assertThat(execution.run("{}").failure()).isNull();
+
+        assertThat(below(FROM)).hasSize(1);
+        assertThat(below(TARGET)).hasSize(1);
+        assertThat(store.files(TARGET.resolve("2024/03/05/"))).singleElement().satisfies(file -> {
+            assertThat(FileNames.generation(file.name())).isEqualTo(2);
+            assertThat(new StoredFooters(store).columns(file))
+                    .map(column -> column.name() + " " + column.type().name())
+                    .contains("amount decimal(18,2)");
+        });
     }
 
     @Test

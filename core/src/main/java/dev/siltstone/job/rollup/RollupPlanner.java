@@ -95,11 +95,17 @@ public final class RollupPlanner implements BatchPlanner {
     }
 
     private PlanContext.Journals journalsElsewhere() {
-        return target.journalFolders().stream()
+        List<Location> own = target.journalFolders().stream()
                 .filter(folder -> !folder.equals(destination))
-                .map(context::journalsOf)
-                .findFirst()
-                .orElse(PlanContext.Journals.NONE);
+                .flatMap(folder -> context.journalsOf(folder).all().stream())
+                .filter(journal -> context.reader()
+                        .orElseThrow()
+                        .requireCached(journal)
+                        .intent()
+                        .folders()
+                        .contains(source))
+                .toList();
+        return new PlanContext.Journals(own, context.reader().flatMap(reader -> reader.lastDone(own)));
     }
 
     /** Other writers' files in the target are left out. */
@@ -135,10 +141,9 @@ public final class RollupPlanner implements BatchPlanner {
                 context.limits());
     }
 
-    /** Stands for a file that an hour's job has yet to write. */
+    /** Stands for a file that an hour's job has yet to write. Its size is unknown, and must not swell a preview's bytes. */
     private StoredObject comingOutput() {
         String name = FileNames.merged(FileNames.ROLLUP + "0", null, 1, "0", 1, ClusteringTag.NONE);
-        return new StoredObject(
-                destination.resolve(name), context.config().output().targetSize(), "", context.now(), false);
+        return new StoredObject(destination.resolve(name), 1, "", context.now(), false);
     }
 }
