@@ -25,7 +25,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "rollup",
         description = {
-            "Turns each selected day's JSON Lines files into one Parquet file.",
+            "Turns each selected day's JSON files into one Parquet file.",
             "With no dates and no --look-back, it takes every day that has ended."
         })
 final class RollupCommand implements Callable<Integer> {

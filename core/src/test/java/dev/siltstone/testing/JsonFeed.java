@@ -25,6 +25,7 @@ public final class JsonFeed {
     public static final String SELECT =
             "SELECT n, s, s_2, a_b, a_b_2, zip, amount, price, items[2], _rescued_data FROM %s ORDER BY n";
 
+    private static final List<Form> FORMS = List.of(Form.values());
     private static final int MESSAGES = 60;
 
     /** The first day has these: one with both fields of each clash, and enough of each column's usual kind. */
@@ -104,7 +105,7 @@ public final class JsonFeed {
             case INDENTED_ARRAY -> "[\r\n" + join(messages, "\r\n\t", ",\r\n") + "\r\n]\r\n";
             case MIXED ->
                 messages.stream()
-                        .map(n -> write(List.of(n), Form.values()[random.nextInt(Form.values().length)]))
+                        .map(n -> write(List.of(n), FORMS.get(random.nextInt(FORMS.size()))))
                         .collect(joining());
         };
     }

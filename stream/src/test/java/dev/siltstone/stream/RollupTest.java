@@ -93,7 +93,7 @@ class RollupTest {
     void theSameMessagesGiveTheSameTableInAnyFormAndAnyOrderOfFieldsAndDays(JsonFeed.Form form) throws IOException {
         for (int seed = 0; seed < 4; seed++) {
             lake = new TestLake(scratch);
-            JsonFeed feed = new JsonFeed(100L * form.ordinal() + seed);
+            JsonFeed feed = new JsonFeed(100L * form.name().hashCode() + seed);
             List<Path> files = new ArrayList<>();
             for (JsonFeed.Day day : feed.days()) {
                 Location landed = Location.s3("landing", "ais/" + day.path());

@@ -4,6 +4,7 @@ import static dev.siltstone.stream.jsonl.DamagedText.followsInnerValue;
 import static dev.siltstone.stream.jsonl.DamagedText.isOpening;
 import static dev.siltstone.stream.jsonl.InputWindow.isLineEnd;
 import static dev.siltstone.stream.jsonl.InputWindow.isSpace;
+import static java.util.Objects.requireNonNull;
 
 import dev.siltstone.stream.jsonl.DamagedText.Cause;
 import java.io.ByteArrayInputStream;
@@ -196,7 +197,7 @@ public final class MessageReader {
             parser.skipChildren().finishToken();
             length = (int) parser.currentLocation().getCharOffset() - prefix.length();
         } catch (JacksonIOException e) {
-            throw e.getCause();
+            throw requireNonNull(e.getCause());
         } catch (JacksonException e) {
             int valid = (int) parser.currentLocation().getCharOffset();
             Cause cause = e instanceof StreamConstraintsException ? Cause.TOO_DEEP : Cause.INVALID;
