@@ -125,6 +125,7 @@ final class ArchitectureTest {
             .haveNameNotMatching(classes(
                     "FolderLock", // the lock, which readers skip
                     "JournalWriter|Backup|RunStarter|WaveBuilder|WaveCollector|FolderTask|RunSummarizer", // the state
+                    "LandingNameEraser", // closed journals
                     "TaskGroup|FolderCap|Subruns", // a run's own files
                     "AppendOnlyFile|ShardCheckpoint", // a landing
                     "ScratchStore", // a selftest's scratch folders

@@ -13,6 +13,9 @@ public class SiltstoneException extends RuntimeException {
     }
 
     public SiltstoneException(String what, String why, String remedy, @Nullable Throwable cause) {
-        super(what + ": " + why + ". " + remedy + ".", cause);
+        // Lambda logs a failure's causes too.
+        super(
+                MessageKeys.mask(what + ": " + why + ". " + remedy + "."),
+                cause == null || MessageKeys.appearIn(cause) ? null : cause);
     }
 }

@@ -46,6 +46,7 @@ class IngestCommandTest {
         assertThat(Shell.files(folder.resolve("in")))
                 .satisfiesExactly(
                         file -> assertThat(file).startsWith("2024/03/05/7-"),
+                        file -> assertThat(file).isEqualTo("_checkpoints/field-names"),
                         file -> assertThat(file).startsWith("_rejects/"));
     }
 
@@ -64,7 +65,7 @@ class IngestCommandTest {
                 """);
 
         assertThat(run(MESSAGE, "ingest " + arguments).exit()).isZero();
-        assertThat(Shell.files(folder)).hasSize(2).anyMatch(file -> file.startsWith(start));
+        assertThat(Shell.files(folder)).hasSize(3).anyMatch(file -> file.startsWith(start));
     }
 
     @ParameterizedTest
@@ -85,7 +86,7 @@ class IngestCommandTest {
     void whenTheStoreFailsItSaysHowFarTheInputHasLanded() {
         AtomicInteger puts = new AtomicInteger();
         shell.remote = new InterceptedStore(shell.s3, (verb, location, call) -> {
-            if (verb == InterceptedStore.Verb.PUT && puts.incrementAndGet() > 1) {
+            if (verb == InterceptedStore.Verb.PUT && puts.incrementAndGet() > 2) {
                 throw InterceptedStore.failure(StoreException.Kind.REFUSED, location);
             }
             return call.get();
@@ -102,7 +103,7 @@ class IngestCommandTest {
         CompletableFuture<Object> written = new CompletableFuture<>();
         shell.remote = new InterceptedStore(shell.s3, (verb, location, call) -> {
             Object result = call.get();
-            if (verb == InterceptedStore.Verb.PUT) {
+            if (verb == InterceptedStore.Verb.PUT && location.name().endsWith(".jsonl")) {
                 written.complete(result);
             }
             return result;

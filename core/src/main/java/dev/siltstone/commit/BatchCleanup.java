@@ -5,6 +5,7 @@ import dev.siltstone.journal.BatchFiles;
 import dev.siltstone.journal.BatchPhase;
 import dev.siltstone.journal.FolderLock;
 import dev.siltstone.journal.JournalWriter;
+import dev.siltstone.journal.LandingNameEraser;
 import dev.siltstone.report.Note;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
@@ -40,6 +41,10 @@ public final class BatchCleanup {
             deletes.add(() -> deleteStartingWith(batch.rejects()));
         }
         writer.environment().requests().forEach(deletes, Runnable::run);
+        if (batch.phase() == BatchPhase.DONE && !batch.keepsArchive() && LandingNameEraser.appliesTo(batch)) {
+            // No vacuum will come across this batch.
+            LandingNameEraser.erase(store, batch.state(), batch.intent().journalFolder());
+        }
         if (!batch.mayHaveLateCopies()) {
             deleteMarker(batch);
         }

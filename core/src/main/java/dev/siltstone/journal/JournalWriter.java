@@ -1,5 +1,6 @@
 package dev.siltstone.journal;
 
+import dev.siltstone.MessageKeys;
 import dev.siltstone.Release;
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.store.Location;
@@ -114,7 +115,7 @@ public final class JournalWriter {
                 environment.owners().self(),
                 now,
                 now.plus(JournalEntry.TERM),
-                why,
+                why == null ? null : MessageKeys.mask(why),
                 environment.owners().operator(),
                 Release.VERSION);
     }

@@ -1,5 +1,6 @@
 package dev.siltstone.report;
 
+import dev.siltstone.MessageKeys;
 import dev.siltstone.SiltstoneException;
 import dev.siltstone.store.Location;
 import java.util.ArrayList;
@@ -18,6 +19,11 @@ import java.util.Map;
 public record Note(NoteReason reason, Location object, int count, String message) {
     /** How many files that need attention are named one by one. */
     private static final int MOST_NAMED = 20;
+
+    public Note {
+        object = new Location(MessageKeys.mask(object.text()));
+        message = MessageKeys.mask(message);
+    }
 
     /** Keeps a report short when thousands of files share a reason: the last note kept for it stands for the rest. */
     public static List<Note> fold(List<Note> notes) {

@@ -11,7 +11,12 @@ public sealed interface ObjectBody {
 
     String sha256();
 
-    record Text(String text) implements ObjectBody {
+    /** @param holdsRows whether a local file of it is private, unless its folder is set up to share */
+    record Text(String text, boolean holdsRows) implements ObjectBody {
+        public Text(String text) {
+            this(text, false);
+        }
+
         @Override
         public long size() {
             return text.getBytes(UTF_8).length;

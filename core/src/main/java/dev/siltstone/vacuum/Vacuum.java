@@ -5,9 +5,11 @@ import dev.siltstone.commit.BulkDelete;
 import dev.siltstone.commit.OutputStaging;
 import dev.siltstone.journal.Batch;
 import dev.siltstone.journal.JournalReader;
+import dev.siltstone.journal.LandingNameEraser;
 import dev.siltstone.journal.StatePaths;
 import dev.siltstone.journal.WorkerEnvironment;
 import dev.siltstone.report.Note;
+import dev.siltstone.report.NoteReason;
 import dev.siltstone.store.Listing;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.StoredObject;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes expired backups and the orphans of abandoned work. It looks only at the state location, and keeps every
- * journal: they are the history, and a lock or a merged file may still name one.
+ * journal: they are the history, and a lock or a merged file may still name one. A roll-up's journal loses the
+ * names of its landing files with its backup.
  */
 public final class Vacuum {
     private enum Fate {
@@ -33,7 +36,8 @@ public final class Vacuum {
         ORPHAN
     }
 
-    private record Verdict(StoredObject archive, Fate fate, Optional<Note> note) {}
+    /** @param target the folder that the batch is filed under, if it names landing files */
+    private record Verdict(StoredObject archive, Fate fate, Optional<Location> target, Optional<Note> note) {}
 
     private final WorkerEnvironment environment;
     private final StatePaths state;
@@ -66,7 +70,7 @@ public final class Vacuum {
     public VacuumResult page(Location root, @Nullable String token, boolean withStaged) {
         Listing page = environment.store().page(state.backups(root), Listing.Depth.ALL, token);
         List<StoredObject> staged = withStaged ? environment.store().files(state.staging()) : List.of();
-        return clear(page, staged, batch -> true);
+        return clear(page, staged, batch -> true, List.of());
     }
 
     /** The backups and staged files of some of one folder's batches. */
@@ -81,7 +85,7 @@ public final class Vacuum {
                 .map(journals::requireCached)
                 .filter(selected)
                 .isPresent();
-        return clear(archives, staged.stream().filter(isSelected).toList(), selected);
+        return clear(archives, staged.stream().filter(isSelected).toList(), selected, List.of(folder));
     }
 
     /** One listing serves all folders. What is staged later belongs to a batch that has only just run. */
@@ -92,7 +96,9 @@ public final class Vacuum {
         return stagedAtStart;
     }
 
-    private VacuumResult clear(Listing page, List<StoredObject> staged, Predicate<Batch> selected) {
+    /** @param folders where to erase the names of landing files even if no backup expires there now */
+    private VacuumResult clear(
+            Listing page, List<StoredObject> staged, Predicate<Batch> selected, List<Location> folders) {
         // A batch is on this list before it writes anything else, so the list must be the last thing read.
         Set<String> unfinished = environment.store().files(state.unfinished()).stream()
                 .map(StoredObject::name)
@@ -109,34 +115,57 @@ public final class Vacuum {
                                         .filter(batch -> !unfinished.contains(batch))
                                         .isPresent()))
                 .toList();
+        List<Note> notes = new ArrayList<>();
+        verdicts.forEach(verdict -> verdict.note().ifPresent(notes::add));
         if (!dryRun) {
             BulkDelete.of(
                     environment,
                     Stream.concat(expired.stream(), orphans.stream())
                             .map(StoredObject::version)
                             .toList());
+            Stream<Location> targets = verdicts.stream()
+                    .filter(verdict -> verdict.fate() != Fate.KEPT)
+                    .flatMap(verdict -> verdict.target().stream());
+            environment
+                    .requests()
+                    .map(Stream.concat(folders.stream(), targets).distinct().toList(), this::eraseNames)
+                    .forEach(note -> note.ifPresent(notes::add));
         }
-        return new VacuumResult(
-                expired,
-                orphans,
-                verdicts.stream().flatMap(verdict -> verdict.note().stream()).toList(),
-                page.next());
+        return new VacuumResult(expired, orphans, notes, page.next());
+    }
+
+    private Optional<Note> eraseNames(Location folder) {
+        try {
+            LandingNameEraser.erase(environment.store(), state, folder);
+            return Optional.empty();
+        } catch (SiltstoneException failure) {
+            return Optional.of(new Note(
+                    NoteReason.FAILED,
+                    folder,
+                    1,
+                    failure.getMessage() + " Then vacuum with --table, so that the journals of " + folder
+                            + " lose any names of landing files."));
+        }
     }
 
     private Verdict judge(StoredObject archive, Predicate<Batch> selected, Set<String> unfinished, Instant cutoff) {
         // A swap ends after its backup is written, so a young archive's journal need not be read.
         boolean young = !retain.isZero() && archive.modified().isAfter(cutoff);
         try {
-            Fate fate = state.journalOf(archive.location())
+            Optional<Batch> ended = state.journalOf(archive.location())
                     .filter(journal -> !young)
                     .map(new JournalReader(environment.store(), environment.state())::require)
                     .filter(batch -> batch.phase().isFinal() && !unfinished.contains(batch.id()))
-                    .filter(selected)
-                    .map(batch -> fate(batch, cutoff))
-                    .orElse(Fate.KEPT);
-            return new Verdict(archive, fate, Optional.empty());
+                    .filter(selected);
+            return new Verdict(
+                    archive,
+                    ended.map(batch -> fate(batch, cutoff)).orElse(Fate.KEPT),
+                    ended.filter(LandingNameEraser::appliesTo)
+                            .map(batch -> batch.intent().journalFolder()),
+                    Optional.empty());
         } catch (SiltstoneException failure) {
-            return new Verdict(archive, Fate.KEPT, Optional.of(Note.failed(archive.location(), failure)));
+            return new Verdict(
+                    archive, Fate.KEPT, Optional.empty(), Optional.of(Note.failed(archive.location(), failure)));
         }
     }
 

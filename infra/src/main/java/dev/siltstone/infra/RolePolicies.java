@@ -138,14 +138,18 @@ record RolePolicies(
                 state.keys(stateKeys.equals(BucketPrefix.ANY_KEY) ? List.of() : stateKeys, DECRYPT));
     }
 
-    /** It has no right in the lake, and cannot change a journal. */
+    /** It has no right in the lake. It can change journals only if there are landings, to erase their files' names. */
     List<PolicyStatement> vacuum() {
         return join(
                 List.of(
                         state.list(),
                         inState(GET, RUNS, JOURNALS, MARKERS, BACKUPS, STAGING),
                         inState(DELETE, BACKUPS, STAGING)),
-                state.keys(stateKeys, DECRYPT));
+                data.landings().isEmpty()
+                        ? state.keys(stateKeys, DECRYPT)
+                        : join(
+                                List.of(state.objects(List.of(JOURNALS), PUT), state.onBucket(GET_DEFAULT_KEY)),
+                                state.keys(stateKeys, DECRYPT, ENCRYPT)));
     }
 
     /** The workflow's vacuum also deletes the files of old passes, and of no other run. */

@@ -22,6 +22,7 @@ import dev.siltstone.report.FolderReport;
 import dev.siltstone.report.Note;
 import dev.siltstone.report.NoteReason;
 import dev.siltstone.report.Totals;
+import dev.siltstone.store.Listing;
 import dev.siltstone.store.Location;
 import dev.siltstone.store.ObjectStore;
 import dev.siltstone.store.StoreException;
@@ -34,6 +35,7 @@ import dev.siltstone.testing.JsonFeed;
 import dev.siltstone.testing.TestLake;
 import dev.siltstone.testing.TestRunner;
 import dev.siltstone.testing.TestSettings;
+import dev.siltstone.vacuum.Vacuum;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -181,6 +183,25 @@ class RollupTest {
                 .run(new Job.Rollup(job(LANDED, false, null).spec(), merging));
 
         assertThat(report.totals().rows()).isEqualTo(1);
+    }
+
+    @Test
+    void aFileThatStayedKeepsItsNameInTheJournalUntilItsOtherLinesAreRolledUp() throws IOException {
+        Vacuum vacuum = new Vacuum(lake.worker(lake.store, "vacuum"), Duration.ZERO, false);
+        rollUp(new InterceptedStore(lake.store, (verb, location, call) -> {
+            if (verb == InterceptedStore.Verb.DELETE_ALL && location.equals(LANDED.resolve("a.jsonl")) && sent == 3) {
+                send("a");
+            }
+            return call.get();
+        }));
+        vacuum.sweep(List.of(TARGET));
+        assertThat(journals()).contains("a.jsonl").doesNotContain("b.jsonl");
+
+        rollUp(lake.store);
+        vacuum.sweep(List.of(TARGET));
+
+        assertEachMessageOnce();
+        assertThat(journals()).doesNotContain("a.jsonl");
     }
 
     @Test
@@ -421,6 +442,13 @@ class RollupTest {
 
     private FolderReport rollUp(ObjectStore through) {
         return runner(through, "run").run(job(LANDED, false, null));
+    }
+
+    private String journals() {
+        return lake.store.list(TestLake.STATE.resolve("journals/"), Listing.Depth.ALL).objects().stream()
+                .map(file -> new String(lake.store.bytes(file.location()), UTF_8))
+                .toList()
+                .toString();
     }
 
     private FolderReport restore() {

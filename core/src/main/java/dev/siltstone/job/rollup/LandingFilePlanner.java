@@ -1,6 +1,7 @@
 package dev.siltstone.job.rollup;
 
 import dev.siltstone.format.WriteOptions;
+import dev.siltstone.journal.LandingNameEraser;
 import dev.siltstone.plan.FileGroupPlanner;
 import dev.siltstone.plan.MergeHints;
 import dev.siltstone.plan.MergePlan;
@@ -26,7 +27,7 @@ public final class LandingFilePlanner {
             MergeHints earlier,
             WriteOptions output,
             Instant now) {
-        MergeHints hints = earlier.validFor(files, output);
+        MergeHints hints = LandingNameEraser.withNames(earlier, files).validFor(files, output);
         if (!markers.isEmpty()) {
             return MergePlan.idle(List.of(waitingFor(markers.get(0), now)), hints);
         }

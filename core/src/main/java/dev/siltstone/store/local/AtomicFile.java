@@ -30,10 +30,10 @@ final class AtomicFile implements AutoCloseable {
     private final Path file;
     private final Path target;
 
-    AtomicFile(TemporaryFiles.Lease lease, Path target, boolean ownerOnly) throws IOException {
+    AtomicFile(TemporaryFiles.Lease lease, Path target, Readers readers) throws IOException {
         this.lease = lease;
         this.target = target;
-        this.file = Files.createFile(lease.file(), NewFile.mode(ownerOnly));
+        this.file = Files.createFile(lease.file(), readers.ofFile());
     }
 
     void write(InputStream bytes) throws IOException {

@@ -15,13 +15,18 @@ final class DiskSync {
     private DiskSync() {}
 
     static void createFolders(Path folder) throws IOException {
+        createFolders(folder, Readers.ANYONE);
+    }
+
+    /** @param readers of the innermost folder, if it is new */
+    static void createFolders(Path folder, Readers readers) throws IOException {
         Path parent = folder.getParent();
         if (parent == null || Files.isDirectory(folder)) {
             return;
         }
         createFolders(parent);
         try {
-            Files.createDirectory(folder);
+            Files.createDirectory(folder, readers.ofFolder());
         } catch (FileAlreadyExistsException e) {
             if (!Files.isDirectory(folder)) {
                 throw (IOException) new NotDirectoryException(folder.toString()).initCause(e);

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalStore implements ObjectStore {
     private final TemporaryFiles temporaryFiles = new TemporaryFiles();
     private final PosixAcls acls = new PosixAcls();
+    private final SharedFolders sharedFolders = new SharedFolders();
 
     @Override
     public Listing page(Location prefix, Listing.Depth depth, @Nullable String token) {
@@ -68,7 +69,14 @@ public final class LocalStore implements ObjectStore {
     @Override
     public Optional<String> put(Location location, ObjectBody body, WriteCondition condition, Encryption encryption) {
         return LocalErrors.attempt("write", location, () -> {
-            try (AtomicFile file = temporaryFiles.begin(location.path(), body instanceof ObjectBody.File)) {
+            Readers readers = NewFile.readersOf(body);
+            if (body instanceof ObjectBody.Text text && text.holdsRows()) {
+                Path folder = location.parent().path();
+                readers = sharedFolders.isShared(folder) ? Readers.GROUP : Readers.OWNER;
+                // The names of such files hold values too.
+                DiskSync.createFolders(folder, readers);
+            }
+            try (AtomicFile file = temporaryFiles.begin(location.path(), readers)) {
                 file.write(body);
                 return file.publish(condition);
             }
@@ -212,7 +220,7 @@ public final class LocalStore implements ObjectStore {
             if (download == null) {
                 return Optional.empty();
             }
-            try (AtomicFile file = temporaryFiles.begin(target.path(), /* ownerOnly= */ true)) {
+            try (AtomicFile file = temporaryFiles.begin(target.path(), Readers.OWNER)) {
                 acls.removeInherited(file.file(), target.path());
                 file.write(download.bytes());
                 String etag = file.seal(ownership, Optional.empty());

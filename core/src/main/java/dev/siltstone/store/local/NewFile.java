@@ -11,30 +11,24 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Gives a file that nobody reads yet its mode and a version of its own. It flushes nothing. */
 final class NewFile {
     private static final int TICK_NANOS = 1_000_000;
-    private static final FileAttribute<?> OWNER_ONLY =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-    private static final FileAttribute<?> BY_UMASK =
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-rw-rw-"));
 
     private NewFile() {}
 
-    static FileAttribute<?> mode(boolean ownerOnly) {
-        return ownerOnly ? OWNER_ONLY : BY_UMASK;
+    static Readers readersOf(ObjectBody body) {
+        return body instanceof ObjectBody.Text text && !text.holdsRows() ? Readers.ANYONE : Readers.OWNER;
     }
 
     /** Writes a file under its final name, and gives its ETag. A {@link ObjectBody.File} is for its owner alone. */
     static String create(Path file, ObjectBody body) throws IOException {
-        try (FileChannel to =
-                FileChannel.open(file, Set.of(CREATE_NEW, WRITE), mode(body instanceof ObjectBody.File))) {
+        try (FileChannel to = FileChannel.open(
+                file, Set.of(CREATE_NEW, WRITE), readersOf(body).ofFile())) {
             fill(to, body);
         }
         scatterTime(file);

@@ -37,13 +37,13 @@ final class TemporaryFiles {
         return name.startsWith(".") && NAME.matcher(name).matches();
     }
 
-    AtomicFile begin(Path target, boolean ownerOnly) throws IOException {
+    AtomicFile begin(Path target, Readers readers) throws IOException {
         Path folder = prepare(target);
         while (true) {
             Lease lease = new Lease(folder, UUID.randomUUID());
             try {
                 if (lease.take()) {
-                    return new AtomicFile(lease, target, ownerOnly);
+                    return new AtomicFile(lease, target, readers);
                 }
             } catch (IOException e) {
                 lease.close();

@@ -8,7 +8,7 @@ final class StalledWriter {
     private StalledWriter() {}
 
     public static void main(String[] arguments) throws IOException {
-        try (AtomicFile file = new TemporaryFiles().begin(Path.of(arguments[0]), false)) {
+        try (AtomicFile file = new TemporaryFiles().begin(Path.of(arguments[0]), Readers.ANYONE)) {
             System.out.println();
             file.write(System.in);
         }

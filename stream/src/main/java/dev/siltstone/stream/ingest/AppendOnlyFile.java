@@ -63,10 +63,10 @@ record AppendOnlyFile(
                 "Use S3, or a store that has its conditional writes");
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             try {
-                Optional<String> written =
-                        store.put(location, new ObjectBody.Text(newText), condition, Encryption.DEFAULT);
+                Optional<String> written = store.put(
+                        location, new ObjectBody.Text(newText, /* holdsRows= */ true), condition, Encryption.DEFAULT);
                 if (written.isPresent()) {
-                    long bytes = size + lines.getBytes(UTF_8).length;
+                    long bytes = size + OutputLine.utf8Length(lines);
                     return new AppendResult(new AppendOnlyFile(location, newText, bytes, written.get(), true), true);
                 }
             } catch (StoreException e) {

@@ -38,7 +38,7 @@ public final class JsonLinesIngester {
         this.clock = clock;
         this.limits = limits;
         this.base64 = route.base64();
-        this.router = new MessageRouter(route);
+        this.router = new MessageRouter(store, route);
         this.writer = new LandingFolderWriter(store, requests, random, limits.fileSize());
     }
 

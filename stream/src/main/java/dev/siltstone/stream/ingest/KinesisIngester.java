@@ -48,7 +48,7 @@ public final class KinesisIngester {
     private void ingest(ShardCheckpoint shard, List<KinesisRecord> records, IngestCounter counter) {
         BigInteger checkpoint = shard.read();
         BigInteger through = checkpoint;
-        MessageRouter router = new MessageRouter(route);
+        MessageRouter router = new MessageRouter(store, route);
         List<OutputLine> newLines = new ArrayList<>();
         // Includes the folders of repeated records, since the attempt that wrote them may have left its marker.
         Map<Location, BigInteger> lastByFolder = new TreeMap<>();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.siltstone.store.Json;
 import dev.siltstone.store.Location;
+import dev.siltstone.store.ObjectStore;
 import dev.siltstone.stream.jsonl.BadLineException;
 import dev.siltstone.stream.jsonl.EventTimeParser;
 import dev.siltstone.stream.jsonl.FlatMessage;
@@ -33,10 +34,16 @@ final class MessageRouter {
     record RoutedLine(OutputLine output, @Nullable RejectedLine reject) {}
 
     private final RoutingConfig route;
+    private final StoredFlatNames flatNames;
+    private final NamedField keyField;
+    private final @Nullable NamedField timeField;
     private final DateTimeFormatter dateFolders;
 
-    MessageRouter(RoutingConfig route) {
+    MessageRouter(ObjectStore store, RoutingConfig route) {
         this.route = route;
+        this.flatNames = new StoredFlatNames(store, route.landing());
+        this.keyField = new NamedField("key", route.keyField());
+        this.timeField = route.timeField() == null ? null : new NamedField("time", route.timeField());
         this.dateFolders =
                 DateTimeFormatter.ofPattern(route.dateLayout(), Locale.ROOT).withZone(route.zone());
     }
@@ -102,14 +109,13 @@ final class MessageRouter {
 
     private RoutedLine routeMessage(ReceivedInput input, byte[] bytes) {
         FlatMessage message = FlatMessage.flatten(bytes);
-        String filePrefix = LandingFileName.prefixOf(requiredField(message, "key", route.keyField()));
-        Instant time = route.timeField() == null ? input.arrival() : eventTime(message, route.timeField());
+        String filePrefix = LandingFileName.prefixOf(keyField.textIn(message));
+        Instant time = timeField == null ? input.arrival() : eventTime(message, timeField);
         String id = input.id();
-        byte[] line = (id == null ? message : message.withField(FlatMessage.RECORD_ID, id)).line();
-        if (id == null && line.length - 1 + RollingFileAppender.NONCE_BYTES > JsonLimits.LINE_BYTES) {
+        String text = message.line(flatNames.including(message.fields())::nameOf, id);
+        if (OutputLine.utf8Length(text) + (id == null ? RollingFileAppender.NONCE_BYTES : 0) > JsonLimits.LINE_BYTES) {
             throw new BadLineException("it is too long when flattened");
         }
-        String text = new String(line, 0, line.length - 1, UTF_8);
         return new RoutedLine(
                 new OutputLine(
                         route.landing().resolve(dateFolders.format(time)), filePrefix, text, input.arrival(), id),
@@ -127,21 +133,15 @@ final class MessageRouter {
     }
 
     /** A roll-up recognises date folders only for the years 1900 to 2099. */
-    private Instant eventTime(FlatMessage message, String name) {
-        Instant time = EventTimeParser.parse(requiredField(message, "time", name), route.zone())
+    private Instant eventTime(FlatMessage message, NamedField field) {
+        String name = field.name();
+        Instant time = EventTimeParser.parse(field.textIn(message), route.zone())
                 .orElseThrow(() -> new BadLineException("its time '" + name + "' is neither ISO 8601 nor an epoch"));
         int year = time.atZone(route.zone()).getYear();
         if (year < 1900 || year > 2099) {
             throw new BadLineException("its time '" + name + "' is not in the years 1900 to 2099");
         }
         return time;
-    }
-
-    private static String requiredField(FlatMessage message, String role, String name) {
-        return message.text(name.replace('.', '_'))
-                .or(() -> message.text(name))
-                .orElseThrow(() -> new BadLineException(
-                        "its %s '%s' is missing, null, a list or an object".formatted(role, name)));
     }
 
     private static byte[] decodeBase64(byte[] line) {

@@ -1,7 +1,5 @@
 package dev.siltstone.stream.ingest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.siltstone.store.Location;
 import dev.siltstone.stream.jsonl.FlatMessage;
 import java.time.Instant;
@@ -31,6 +29,18 @@ record OutputLine(
 
     /** Includes the newline. */
     int sizeInBytes() {
-        return text.getBytes(UTF_8).length + 1;
+        return utf8Length(text) + 1;
+    }
+
+    /** Counts without making a copy. */
+    static int utf8Length(String text) {
+        int bytes = text.length();
+        for (int at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (next >= 0x80) {
+                bytes += next < 0x800 || Character.isSurrogate(next) ? 1 : 2;
+            }
+        }
+        return bytes;
     }
 }

@@ -3,44 +3,40 @@ package dev.siltstone.stream.jsonl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /**
- * One JSON object, flattened: {@code position.lat} becomes {@code position_lat}. Arrays and empty objects are kept, and
- * values keep their spelling. Names are unique, ignoring case. Flattening a flat message changes nothing.
+ * One JSON object as a list of fields, with no object inside another. Arrays and empty objects are kept, and values
+ * keep their spelling.
  */
 public final class FlatMessage {
     /** Ingest adds this field to recognise a Kinesis record that is delivered again. The roll-up drops it. */
     public static final String RECORD_ID = "_siltstone_record";
 
-    private final List<String> names;
+    private static final FieldPath RECORD_ID_FIELD = FieldPath.MESSAGE.child(RECORD_ID);
+
+    private final byte[] json;
+    private final List<FieldPath> fields = new ArrayList<>();
 
     /** Each as JSON. */
-    private final List<String> values;
+    private final List<String> values = new ArrayList<>();
 
-    private final byte[] line;
+    private final Map<FieldPath, Integer> occurrences = new HashMap<>();
 
-    private FlatMessage(List<String> names, List<String> values) {
-        this.names = names;
-        this.values = values;
-        if (names.stream().filter(name -> !name.equals(RECORD_ID)).count() > JsonLimits.COLUMNS) {
-            throw tooManyFields();
-        }
-        names.forEach(FlatMessage::checkName);
-        StringBuilder json = new StringBuilder("{");
-        for (int field = 0; field < names.size(); field++) {
-            json.append(field == 0 ? "" : ",").append(JsonText.quote(names.get(field)));
-            json.append(':').append(values.get(field));
-        }
-        line = json.append("}\n").toString().getBytes(UTF_8);
-        if (line.length - 1 > JsonLimits.LINE_BYTES) {
-            throw new BadLineException(InputLine.TOO_LONG + " when flattened");
-        }
+    private FlatMessage(byte[] json) {
+        this.json = json;
     }
 
     /** Throws {@link BadLineException} unless the bytes are one JSON object within the limits. It may span lines. */
@@ -48,21 +44,20 @@ public final class FlatMessage {
         if (bytes.length > JsonLimits.LINE_BYTES) {
             throw new BadLineException(InputLine.TOO_LONG);
         }
-        String text = JsonText.decode(bytes);
-        if (text == null) {
+        if (!JsonText.isUtf8(bytes)) {
             throw new BadLineException("it is not UTF-8");
         }
-        String json = LineReader.bomLength(bytes, 0, bytes.length) > 0 ? text.substring(1) : text;
-        try (JsonParser parser = JsonText.parser(json)) {
+        int bom = LineReader.bomLength(bytes, 0, bytes.length);
+        FlatMessage message = new FlatMessage(bom > 0 ? Arrays.copyOfRange(bytes, bom, bytes.length) : bytes);
+        try (JsonParser parser = JsonText.parser(message.json)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new BadLineException("it is not a JSON object");
             }
-            Flattener flattener = new Flattener(json, parser);
-            flattener.addObject("", 0);
+            message.addObject(parser, FieldPath.MESSAGE, 0);
             if (parser.nextToken() != null) {
                 throw new BadLineException("it has more than one JSON value");
             }
-            return new FlatMessage(JsonFieldNames.uniqueNames(flattener.paths, flattener.depths), flattener.values);
+            return message;
         } catch (StreamConstraintsException e) {
             throw new BadLineException("it is nested more than " + JsonLimits.DEPTH + " deep");
         } catch (JacksonException e) {
@@ -71,21 +66,23 @@ public final class FlatMessage {
         }
     }
 
-    /** The flat message, with its newline. The array is not a copy. */
-    public byte[] line() {
-        return line;
+    /** In the message's order. No two are equal. */
+    public List<FieldPath> fields() {
+        return fields;
     }
 
-    /**
-     * Finds a field by its flat name in any case, and returns a string's content, or a number or boolean as written.
-     * Empty if the field is absent, null, an array or {}.
-     */
-    public Optional<String> text(String name) {
-        int field = indexOf(name);
-        if (field < 0) {
-            return Optional.empty();
-        }
-        try (JsonParser parser = JsonText.parser(values.get(field))) {
+    /** The field that a person means by a dotted or flat name. The exact spelling comes before any other. */
+    public Optional<FieldPath> find(String name) {
+        String flat = name.replace('.', '_');
+        return first(field -> field.toString().equals(name))
+                .or(() -> first(field -> field.flatName().equals(flat)))
+                .or(() -> first(field -> field.flatName().equalsIgnoreCase(flat)))
+                .or(() -> first(field -> field.flatName().equalsIgnoreCase(name)));
+    }
+
+    /** A string's content, or a number or boolean as written. Empty if the field is null, an array or {}. */
+    public Optional<String> text(FieldPath field) {
+        try (JsonParser parser = JsonText.parser(values.get(fields.indexOf(field)))) {
             JsonToken token = parser.nextToken();
             return token.isStructStart() || token == JsonToken.VALUE_NULL
                     ? Optional.empty()
@@ -93,80 +90,75 @@ public final class FlatMessage {
         }
     }
 
-    /** Puts a string field last, replacing any of that name. Throws {@link BadLineException} past a limit. */
-    public FlatMessage withField(String name, String text) {
-        List<String> newNames = new ArrayList<>(names);
-        List<String> newValues = new ArrayList<>(values);
-        int field = indexOf(name);
-        if (field >= 0) {
-            newNames.remove(field);
-            newValues.remove(field);
+    /**
+     * The flat message, with no newline. Throws {@link BadLineException} if a name is too long.
+     *
+     * @param recordId goes last, in place of any that the message has
+     */
+    public String line(Function<FieldPath, String> names, @Nullable String recordId) {
+        StringBuilder line = new StringBuilder(2 * json.length).append('{');
+        for (int field = 0; field < fields.size(); field++) {
+            if (recordId == null || !fields.get(field).equals(RECORD_ID_FIELD)) {
+                append(line, names.apply(fields.get(field)), values.get(field));
+            }
         }
-        newNames.add(name);
-        newValues.add(JsonText.quote(text));
-        return new FlatMessage(newNames, newValues);
+        if (recordId != null) {
+            append(line, RECORD_ID, JsonText.quote(recordId));
+        }
+        return line.append('}').toString();
     }
 
-    private int indexOf(String name) {
-        int exact = names.indexOf(name);
-        return exact >= 0
-                ? exact
-                : names.stream().map(JsonFieldNames::lowerCase).toList().indexOf(JsonFieldNames.lowerCase(name));
+    private static void append(StringBuilder line, String name, String value) {
+        checkNameLength(name.length());
+        line.append(line.length() == 1 ? "\"" : ",\"");
+        JsonStringEncoder.getInstance().quoteAsString(name, line);
+        line.append("\":").append(value);
     }
 
-    private static void checkName(String name) {
-        if (name.length() > JsonLimits.NAME_LENGTH) {
+    private Optional<FieldPath> first(Predicate<FieldPath> wanted) {
+        return fields.stream().filter(wanted).min(FieldPath.PRIORITY);
+    }
+
+    /** Returns false if the object is empty. */
+    private boolean addObject(JsonParser parser, FieldPath object, int prefixLength) {
+        int before = fields.size();
+        for (String key = parser.nextName(); key != null; key = parser.nextName()) {
+            int nameLength = prefixLength + key.length();
+            checkNameLength(nameLength);
+            FieldPath field = object.child(key);
+            JsonToken token = parser.nextToken();
+            if (token != JsonToken.START_OBJECT || !addObject(parser, field, nameLength + 1)) {
+                add(field, valueAsJson(parser, token));
+            }
+        }
+        return fields.size() > before;
+    }
+
+    private void add(FieldPath field, String value) {
+        int occurrence = occurrences.merge(field, 1, Integer::sum);
+        fields.add(occurrence == 1 ? field : field.repeated(occurrence));
+        values.add(value);
+        if (fields.size() - (occurrences.containsKey(RECORD_ID_FIELD) ? 1 : 0) > JsonLimits.COLUMNS) {
+            throw new BadLineException("it has more than " + JsonLimits.COLUMNS + " fields");
+        }
+    }
+
+    private String valueAsJson(JsonParser parser, JsonToken token) {
+        if (token == JsonToken.START_OBJECT) {
+            return "{}";
+        }
+        if (token != JsonToken.START_ARRAY && token != JsonToken.VALUE_STRING) {
+            return parser.getString();
+        }
+        int start = (int) parser.currentTokenLocation().getByteOffset();
+        parser.skipChildren().finishToken();
+        String written = new String(json, start, (int) parser.currentLocation().getByteOffset() - start, UTF_8);
+        return token == JsonToken.START_ARRAY ? JsonText.minify(written) : written;
+    }
+
+    private static void checkNameLength(int length) {
+        if (length > JsonLimits.NAME_LENGTH) {
             throw new BadLineException("a field's name is longer than " + JsonLimits.NAME_LENGTH + " characters");
-        }
-    }
-
-    private static BadLineException tooManyFields() {
-        return new BadLineException("it has more than " + JsonLimits.COLUMNS + " fields");
-    }
-
-    private static final class Flattener {
-        private final List<String> paths = new ArrayList<>();
-        private final List<Integer> depths = new ArrayList<>();
-        private final List<String> values = new ArrayList<>();
-        private final String json;
-        private final JsonParser parser;
-
-        Flattener(String json, JsonParser parser) {
-            this.json = json;
-            this.parser = parser;
-        }
-
-        /** Returns false if the object is empty. */
-        boolean addObject(String prefix, int depth) {
-            int before = paths.size();
-            for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                String path = prefix + name;
-                checkName(path);
-                JsonToken token = parser.nextToken();
-                if (token != JsonToken.START_OBJECT || !addObject(path + "_", depth + 1)) {
-                    if (paths.size() > JsonLimits.COLUMNS) {
-                        throw tooManyFields();
-                    }
-                    paths.add(path);
-                    depths.add(depth);
-                    values.add(valueAsJson(token));
-                }
-            }
-            return paths.size() > before;
-        }
-
-        private String valueAsJson(JsonToken token) {
-            if (token == JsonToken.START_OBJECT) {
-                return "{}";
-            }
-            if (token != JsonToken.START_ARRAY && token != JsonToken.VALUE_STRING) {
-                return parser.getString();
-            }
-            int start = (int) parser.currentTokenLocation().getCharOffset();
-            parser.skipChildren().finishToken();
-            String written =
-                    json.substring(start, (int) parser.currentLocation().getCharOffset());
-            return token == JsonToken.START_ARRAY ? JsonText.minify(written) : written;
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.siltstone.stream.jsonl;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.siltstone.MessageKeys;
 import dev.siltstone.store.Json;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public record RejectedLine(
     public static RejectedLine of(String origin, InputLine line, String reason) {
         String text = JsonText.decode(line.bytes());
         return new RejectedLine(
-                origin,
+                MessageKeys.mask(origin),
                 line.number(),
                 line.part() == 0 ? null : line.part(),
                 reason,

@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 class JsonLinesIngesterTest {
     private final LandingFixture fixture = new LandingFixture();
@@ -68,6 +69,57 @@ class JsonLinesIngesterTest {
 
         assertThat(fixture.numbers(DAY)).containsExactly(1, 2, 3, 4, 5);
         assertThat(result.rejected()).isZero();
+    }
+
+    @Test
+    void aFieldKeepsItsFlatNameInLaterRuns() {
+        route = LandingFixture.route("k", null, false);
+
+        ingest("{\"k\":1,\"s\":1,\"S\":2,\"a\":{\"b\":3},\"a_b\":4,\"r\":5,\"r\":6}");
+        ingest("{\"k\":1,\"S\":2,\"a\":{\"b\":3},\"a_b_2\":7}");
+
+        assertThat(fixture.lines(LANDING))
+                .map(Object::toString)
+                .containsExactly(
+                        "{\"k\":1,\"s\":1,\"S\":2,\"a_b_2\":3,\"a_b\":4,\"r\":5,\"r_2\":6}",
+                        "{\"k\":1,\"S\":2,\"a_b_2\":3,\"a_b_2_2\":7}");
+    }
+
+    @Test
+    void writersThatRaceForAFlatNameAgreeOnWhoHasIt() {
+        route = LandingFixture.route("k", null, false);
+        AtomicInteger puts = new AtomicInteger();
+        store = new InterceptedStore(fixture.store, (verb, location, call) -> {
+            if (verb == Verb.PUT && puts.getAndIncrement() == 0) {
+                ingest("{\"k\":1,\"a\":{\"b\":1}}");
+            }
+            return call.get();
+        });
+
+        ingest("{\"k\":1,\"a_b\":2}");
+
+        assertThat(fixture.lines(LANDING))
+                .map(Object::toString)
+                .containsExactly("{\"k\":1,\"a_b\":1}", "{\"k\":1,\"a_b_2\":2}");
+    }
+
+    @Test
+    void theFieldNamesStopGrowingAndLaterFieldsStayApart() {
+        route = LandingFixture.route("k", null, false);
+        ingest(IntStream.range(0, 200)
+                .mapToObj(n -> "{\"k\":1,\"" + "x".repeat(900) + n + "\":1}")
+                .collect(Collectors.joining("\n")));
+
+        ingest("{\"k\":1,\"a_b\":1}\n{\"k\":1,\"a\":{\"b\":2}}");
+        ingest("{\"k\":1,\"a\":{\"b\":2}}");
+
+        List<JsonNode> lines = fixture.lines(LANDING);
+        assertThat(lines.get(202)).isEqualTo(lines.get(201));
+        assertThat(lines.get(200).propertyNames())
+                .doesNotContain(List.copyOf(lines.get(201).propertyNames()).get(1));
+        assertThat(fixture.store.files(LANDING.resolve(ShardCheckpoint.CHECKPOINT_FOLDER)))
+                .singleElement()
+                .matches(file -> file.size() < FlatNames.MAX_CHARS + 4000);
     }
 
     @Test
@@ -159,7 +211,7 @@ class JsonLinesIngesterTest {
     }
 
     @Test
-    void aBatchCostsOneListingAndForEachKeyOneReadAndOnePut() {
+    void aRunReadsTheFieldNamesAndABatchCostsOneListingAndForEachKeyOneReadAndOnePut() {
         ingest(messages(10, 100));
         List<Verb> calls = new ArrayList<>();
         store = new InterceptedStore(fixture.store, (verb, location, call) -> {
@@ -170,7 +222,7 @@ class JsonLinesIngesterTest {
         ingest(messages(10, 100));
 
         assertThat(calls.stream().collect(Collectors.groupingBy(verb -> verb, Collectors.counting())))
-                .isEqualTo(Map.of(Verb.LIST, 1L, Verb.OPEN, 10L, Verb.PUT, 10L));
+                .isEqualTo(Map.of(Verb.LIST, 1L, Verb.OPEN, 11L, Verb.PUT, 10L));
     }
 
     @Test

@@ -146,7 +146,7 @@ class KinesisIngesterTest {
     }
 
     @Test
-    void theMarkerAndTheCheckpointCostFiveRequestsMore() {
+    void theMarkerTheCheckpointAndTheFieldNamesCostSixRequestsMore() {
         ingest(fixture.store, List.of(record(0, 1, message(1, 1))));
         List<Verb> calls = new ArrayList<>();
 
@@ -158,7 +158,16 @@ class KinesisIngesterTest {
                 List.of(record(0, 2, message(1, 2))));
 
         assertThat(calls)
-                .containsExactly(Verb.OPEN, Verb.PUT, Verb.LIST, Verb.OPEN, Verb.PUT, Verb.OPEN, Verb.PUT, Verb.DELETE);
+                .containsExactly(
+                        Verb.OPEN,
+                        Verb.OPEN,
+                        Verb.PUT,
+                        Verb.LIST,
+                        Verb.OPEN,
+                        Verb.PUT,
+                        Verb.OPEN,
+                        Verb.PUT,
+                        Verb.DELETE);
     }
 
     /** Every tenth is a reject. The others have a line for each of two days. */

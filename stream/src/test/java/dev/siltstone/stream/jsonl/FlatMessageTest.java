@@ -18,13 +18,11 @@ final class FlatMessageTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {"p": {"lat": 1.50, "x": {"y": "a\\"b"}}, "n": null}  | {"p_lat":1.50,"p_x_y":"a\\"b","n":null}
             {"a": [1, {"b c": " \\\\" } ], "e": {}, "z": -0}      | {"a":[1,{"b c":" \\\\"}],"e":{},"z":-0}
-            {"a": {"b": 1}, "a_b": 2, "a_b_2": 3}                 | {"a_b_3":1,"a_b":2,"a_b_2":3}
-            {"ID": 1, "id": 2, "id": 3}                           | {"ID_3":1,"id":2,"id_2":3}
-            {"": 1, "_": 2, "s": "\\ud800é"}                | {"__2":1,"_":2,"s":"\\ud800é"}
+            {"": 1, "s": "\\ud800é"}                | {"_":1,"s":"\\ud800é"}
             """)
     void flatteningLosesNoValueAndChangesNoFlatLine(String nested, String flat) {
-        assertThat(flatten(nested).line()).asString(UTF_8).isEqualTo(flat + "\n");
-        assertThat(flatten(flat).line()).asString(UTF_8).isEqualTo(flat + "\n");
+        assertThat(flatten(nested).line(FieldPath::flatName, null)).isEqualTo(flat);
+        assertThat(flatten(flat).line(FieldPath::flatName, null)).isEqualTo(flat);
     }
 
     @ParameterizedTest
@@ -48,9 +46,9 @@ final class FlatMessageTest {
     void aFieldIsFoundInAnyLetterCase() {
         FlatMessage message = flatten("{\"Ship\":{\"id\":\"a\\nb\"},\"n\":1.0,\"x\":null}");
 
-        assertThat(message.text("ship_id")).contains("a\nb");
-        assertThat(message.text("N")).contains("1.0");
-        assertThat(message.text("x")).isEmpty();
+        assertThat(message.find("ship_id").flatMap(message::text)).contains("a\nb");
+        assertThat(message.find("N").flatMap(message::text)).contains("1.0");
+        assertThat(message.find("x").flatMap(message::text)).isEmpty();
     }
 
     @Test
