@@ -192,6 +192,12 @@ class RollupTest {
             if (verb == InterceptedStore.Verb.DELETE_ALL && location.equals(LANDED.resolve("a.jsonl")) && sent == 3) {
                 send("a");
             }
+            if (verb == InterceptedStore.Verb.PUT
+                    && sent == 4
+                    && TestLake.STATE.resolve("unfinished/").contains(location)) {
+                // The run ends before its second batch.
+                throw InterceptedStore.failure(StoreException.Kind.REFUSED, location);
+            }
             return call.get();
         }));
         vacuum.sweep(List.of(TARGET));
