@@ -86,6 +86,11 @@ public final class JsonLinesIngester {
     private void flush() {
         writer.write(batch);
         batch.clear();
+        if (batchChars >= MAX_BATCH_CHARS / 2) {
+            // A large batch has outlived the young generation. The JVM would grow its heap sooner than look for it,
+            // and with next to nothing alive this takes milliseconds.
+            System.gc();
+        }
         batchChars = 0;
         lastLineWritten = lastLineRead;
     }
