@@ -77,14 +77,14 @@ class MessageKeysTest {
     }
 
     @Test
-    void aVacuumOfNamedDaysErasesKeysWhoseBackupWentEarlier() throws IOException {
+    void aVacuumOfNamedTablesErasesKeysWhoseBackupWentEarlier() throws IOException {
         ingest("in");
         shell.run(ROLL_UP);
         for (Path backup : filesIn("state/backups")) {
             Files.delete(backup);
         }
 
-        assertThat(shell.run(VACUUM + " --date 2024-03-05").exit()).isZero();
+        assertThat(shell.run(VACUUM + " --table **").exit()).isZero();
 
         assertThat(bytesIn("state").toString()).doesNotContain(CARD);
     }
