@@ -138,7 +138,9 @@ class RollupSchemaTest {
         for (String hour : hours.subList(0, 3)) {
             land(DAY + hour + "/a", "{'hour':'" + hour + "'}");
         }
-        assertThat(shell.run("rollup landing ships --merge-hours").exit()).isZero();
+        assertThat(shell.run("rollup landing ships --merge-hours").out())
+                .as("three folders and files in, one file out, three rows")
+                .containsPattern("Total +3 +3 +1 .* 3\n");
         assertThat(Shell.files(folder.resolve("ships")))
                 .singleElement()
                 .asString()

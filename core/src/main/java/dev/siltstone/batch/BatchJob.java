@@ -56,6 +56,11 @@ public interface BatchJob {
         return false;
     }
 
+    /** Whether an input of this name was written by an earlier job of the run, whose totals count its rows. */
+    default boolean isFromEarlierJob(String name) {
+        return false;
+    }
+
     /** Whether it only reads its own folder. */
     default boolean keepsInputs() {
         return false;

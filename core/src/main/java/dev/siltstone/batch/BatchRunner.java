@@ -289,7 +289,7 @@ public final class BatchRunner {
         boolean counts = batch.intent().undoesAnother() == job.undoesBatches()
                 && !batch.location().equals(progress.previous())
                 && batch.journal().last().owner().equals(environment.owners().self());
-        JobProgress after = (counts ? progress.counting(batch) : progress.then(JobProgress.Step.BACK_UP, null))
+        JobProgress after = (counts ? progress.counting(batch, job) : progress.then(JobProgress.Step.BACK_UP, null))
                 .noting(BatchNotes.of(batch, journals));
         // Planning here saves the workflow a Lambda for each folder.
         List<SeenPlan> seen = new ArrayList<>();

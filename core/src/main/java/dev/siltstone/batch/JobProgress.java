@@ -114,14 +114,14 @@ public record JobProgress(
                 Step.BACK_UP, null, last, previous, startAfter, totals, notes, failedBatches + 1, null, false, 0);
     }
 
-    JobProgress counting(Batch batch) {
+    JobProgress counting(Batch batch, BatchJob job) {
         return new JobProgress(
                 Step.BACK_UP,
                 null,
                 last,
                 batch.location(),
                 startAfter,
-                totals.plus(batch.totals(previous)),
+                totals.plus(batch.totals(previous, job::isFromEarlierJob)),
                 notes,
                 0,
                 null,

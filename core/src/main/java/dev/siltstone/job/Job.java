@@ -24,7 +24,9 @@ import dev.siltstone.job.restore.RestoreRewriter;
 import dev.siltstone.job.rollup.RollupPlanner;
 import dev.siltstone.job.rollup.RollupRewriter;
 import dev.siltstone.job.rollup.RollupTarget;
+import dev.siltstone.journal.Batch;
 import dev.siltstone.journal.PartitionRedirect;
+import dev.siltstone.lake.FileNames;
 import dev.siltstone.plan.MergePlan;
 import dev.siltstone.store.Location;
 import java.io.IOException;
@@ -153,6 +155,11 @@ public sealed interface Job extends BatchJob {
         @Override
         public LockScope lockScope() {
             return new LockScope(target.table(), true);
+        }
+
+        @Override
+        public boolean isFromEarlierJob(String name) {
+            return target.hoursBefore() > 0 && FileNames.isOutputSince(Batch.numberAt(spec.runStart()), name);
         }
 
         @Override

@@ -64,17 +64,22 @@ public record Batch(StatePaths state, Journal journal, String etag) {
      * @param previous the job's batch before. An output of that one which this one takes in was never the job's result.
      */
     public Totals totals(@Nullable Location previous) {
+        return totals(previous, name -> false);
+    }
+
+    /** The same for a job that also takes in the outputs of the run's earlier jobs, which the predicate knows by name. */
+    public Totals totals(@Nullable Location previous, Predicate<String> isFromEarlierJob) {
         List<InputFile> inputs = contents().inputs();
         List<OutputFile> outputs = contents().outputs();
-        Predicate<String> isIntermediate =
-                name -> previous != null && FileNames.isOutputOf(JournalReader.batchOf(previous), name);
+        Predicate<String> isIntermediate = isFromEarlierJob.or(
+                name -> previous != null && FileNames.isOutputOf(JournalReader.batchOf(previous), name));
         List<InputFile> intermediate = inputs.stream()
                 .filter(input -> isIntermediate.test(input.name()))
                 .toList();
         long intermediateBytes =
                 intermediate.stream().mapToLong(InputFile::size).sum();
         return new Totals(
-                inputs.isEmpty()
+                inputs.stream().map(InputFile::name).allMatch(isFromEarlierJob)
                                 || (previous != null
                                         && previous.parent().equals(location().parent()))
                         ? 0

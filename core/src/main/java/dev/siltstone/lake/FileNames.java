@@ -93,6 +93,12 @@ public final class FileNames {
         return name.contains("-" + batch + "-");
     }
 
+    /** Whether a batch with this number or a later one wrote the file. */
+    public static boolean isOutputSince(String batch, String name) {
+        Matcher merged = asMerged(name);
+        return merged != null && merged.group(3).compareTo(batch) >= 0;
+    }
+
     /** How many merges a file's oldest rows have been through: none for a file that DMS wrote. */
     public static int generation(String name) {
         Matcher merged = asMerged(name);

@@ -11,7 +11,7 @@ public sealed interface ObjectBody {
 
     String sha256();
 
-    /** @param holdsRows whether a local file of it is private, unless its folder is set up to share */
+    /** If it holds rows, a local file of it is private, unless its folder is set up to share. */
     record Text(String text, boolean holdsRows) implements ObjectBody {
         public Text(String text) {
             this(text, false);

@@ -43,7 +43,7 @@ public final class JsonFeed {
         MIXED
     }
 
-    /** @param path as in {@code 2024/03/05/} */
+    /** The path is spelled as {@code 2024/03/05/} is. */
     public record Day(String path, List<Integer> messages) {}
 
     /** In its fields, {@code ~} marks where an indenting writer starts a line. */

@@ -31,7 +31,7 @@ final class ColumnNotes {
             notes.add(new ColumnNote(
                     NoteReason.RESCUED,
                     rescued.values().stream().mapToLong(Long::longValue).sum(),
-                    "%s did not fit the column's type. Each is null there, and whole in the column %s."
+                    "%s did not fit the column's type. Such a value is null in its own column, and is kept whole in %s."
                             .formatted(join(counts, ", "), ConversionResult.RESCUE_COLUMN)));
         }
         List<String> changes = typeChanges(before, after);

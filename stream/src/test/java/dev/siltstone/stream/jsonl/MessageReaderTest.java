@@ -102,6 +102,11 @@ final class MessageReaderTest {
             public int read() {
                 throw new AssertionError("This read would wait");
             }
+
+            @Override
+            public int read(byte[] into, int offset, int length) {
+                return read();
+            }
         };
         MessageReader reader =
                 MessageReader.ofLiveStream(new SequenceInputStream(new ByteArrayInputStream(bytes(input)), idle));

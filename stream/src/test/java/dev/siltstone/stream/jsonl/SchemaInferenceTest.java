@@ -97,7 +97,9 @@ final class SchemaInferenceTest {
         ConversionResult conversion = convert(today);
 
         assertThat(types(conversion)).containsExactly("v " + type, "_rescued_data VARCHAR");
-        assertThat(rows(conversion)).map(row -> row.split("\\|")[0]).containsExactly(expected.split("; "));
+        assertThat(rows(conversion))
+                .map(row -> row.substring(0, row.indexOf('|')))
+                .containsExactly(expected.split("; "));
         List<String> kept = Stream.of(rescued.split("; "))
                 .map(value -> "null|{\"v\":" + value + "}")
                 .toList();
