@@ -2,6 +2,7 @@ package dev.siltstone.cli;
 
 import dev.siltstone.demo.SampleFiles;
 import dev.siltstone.format.read.RowCounter;
+import dev.siltstone.lake.FileNames;
 import dev.siltstone.report.TextFormat;
 import dev.siltstone.store.Location;
 import java.io.IOException;
@@ -81,7 +82,8 @@ final class DemoLake implements AutoCloseable {
     static Counts count(Path top) throws IOException {
         Counts count = new Counts(0, 0, 0);
         try (Stream<Path> paths = Files.walk(top)) {
-            for (Path file : paths.filter(Files::isRegularFile).toList()) {
+            for (Path file : paths.filter(path -> Files.isRegularFile(path) && !isHidden(top.relativize(path)))
+                    .toList()) {
                 count = new Counts(count.files() + 1, count.bytes() + Files.size(file), count.rows() + rows(file));
             }
         }
@@ -91,6 +93,10 @@ final class DemoLake implements AutoCloseable {
     @Override
     public void close() throws IOException {
         PathUtils.deleteDirectory(folder);
+    }
+
+    private static boolean isHidden(Path relative) {
+        return FileNames.isHidden(relative.getName(0).toString());
     }
 
     private static long rows(Path file) throws IOException {
