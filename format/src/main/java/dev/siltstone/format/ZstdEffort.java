@@ -14,7 +14,7 @@ public enum ZstdEffort {
     FAST(1, 0, 0, 0.06),
     /** Also finds the short repeats, such as the leading zeros of amounts, that otherwise need the next. */
     SHORT_MATCHES(1, 14, 5, 0.02),
-    STRONG(3, 0, 0, 0.02);
+    STRONG(3, 0, 0, 0.04);
 
     /** The parameters of zstd. With 0, the level decides. */
     public final int level;
