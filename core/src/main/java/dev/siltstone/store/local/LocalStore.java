@@ -172,14 +172,21 @@ public final class LocalStore implements ObjectStore {
                 changed.add(version);
             }
         }
-        versions.stream().map(version -> version.location().parent()).distinct().forEach(this::syncFolder);
+        // A sweep reads every name, and a swap's bulk deletes are followed by that of its lock.
+        boolean sweeps = versions.size() < DELETE_LIMIT;
+        versions.stream()
+                .map(version -> version.location().parent())
+                .distinct()
+                .forEach(folder -> syncFolder(folder, sweeps));
         return changed;
     }
 
-    private void syncFolder(Location folder) {
+    private void syncFolder(Location folder, boolean sweeps) {
         LocalErrors.attempt("delete from", folder, () -> {
             if (Files.isDirectory(folder.path())) {
-                temporaryFiles.sweep(folder.path());
+                if (sweeps) {
+                    temporaryFiles.sweep(folder.path());
+                }
                 DiskSync.syncChange(folder.path());
             }
             return folder;

@@ -30,7 +30,7 @@ final class TemporaryFiles {
     /** Leases that this process has open. Opening and closing one a second time would drop its lock. */
     private static final Set<String> IN_USE = ConcurrentHashMap.newKeySet();
 
-    /** Keeps a run of writes into a large folder from taking quadratic time. Deletes always sweep. */
+    /** Keeps a run of writes into a large folder from taking quadratic time. Small deletes always sweep. */
     private final Map<Path, Integer> writesUntilSweep = new ConcurrentHashMap<>();
 
     static boolean isTemporary(String name) {
