@@ -17,8 +17,8 @@ import java.util.Map;
  * @param message whole sentences that name the object, the cause and, if there is one, the remedy
  */
 public record Note(NoteReason reason, Location object, int count, String message) {
-    /** How many files that need attention are named one by one. */
-    private static final int MOST_NAMED = 20;
+    /** How many files that need attention are named one by one. All of a job's notes must fit in a workflow state. */
+    private static final int MOST_NAMED = 18;
 
     public Note {
         object = new Location(MessageKeys.mask(object.text()));

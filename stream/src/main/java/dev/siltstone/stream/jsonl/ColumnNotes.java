@@ -14,11 +14,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
 
 /** Tells what a conversion did to the columns that a reader would not expect. It names columns and fields, never values. */
 final class ColumnNotes {
-    private static final int MAX_NAMED = 20;
+    /** A note travels in a workflow state, and a field's name may be long. */
+    private static final int MAX_LENGTH = 1500;
 
     private ColumnNotes() {}
 
@@ -90,8 +91,13 @@ final class ColumnNotes {
                         : lowerCase(kind.name()));
     }
 
+    /** As many items as fit, and the number of the rest. */
     private static String join(List<String> items, String separator) {
-        return items.stream().limit(MAX_NAMED).collect(Collectors.joining(separator))
-                + (items.size() > MAX_NAMED ? separator + "and " + (items.size() - MAX_NAMED) + " more" : "");
+        StringBuilder text = new StringBuilder(StringUtils.abbreviate(items.get(0), MAX_LENGTH));
+        int named = 1;
+        while (named < items.size() && text.length() + items.get(named).length() < MAX_LENGTH) {
+            text.append(separator).append(items.get(named++));
+        }
+        return text + (named < items.size() ? separator + "and " + (items.size() - named) + " more" : "");
     }
 }

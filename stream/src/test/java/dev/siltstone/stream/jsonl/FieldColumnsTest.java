@@ -126,8 +126,10 @@ final class FieldColumnsTest {
                 .mapToObj(value -> "'k':" + value)
                 .collect(Collectors.joining(",", "{", "}"));
 
-        assertThat(query("select k, k_2, k_1000 from " + table(fixture.convertLines(line))))
-                .containsExactly("0|1|999");
+        ConversionResult day = fixture.convertLines(line);
+
+        assertThat(query("select k, k_2, k_1000 from " + table(day))).containsExactly("0|1|999");
+        assertThat(day.notes().get(0).text()).hasSizeLessThan(2000).endsWith(" more.");
     }
 
     private static List<String> names(ConversionResult day) throws SQLException {
