@@ -12,6 +12,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from typing import Any
 from unittest.mock import MagicMock
 
@@ -45,6 +46,21 @@ def execute_state_machines() -> None:
     models.stepfunctions_backends = stepfunctions_parser_backends
     # Each execution takes a deep copy of its machine, and the locks of earlier executions cannot be copied.
     models.StateMachine.__deepcopy__ = lambda machine, _memo: copy.copy(machine)
+
+
+def stop_executions_once_started() -> None:
+    from moto.stepfunctions.parser.backend.execution_worker import ExecutionWorker
+
+    stop = ExecutionWorker.stop
+
+    def wait_and_stop(worker: ExecutionWorker, **named: Any) -> None:
+        # moto answers StartExecution before the execution's thread has anything that can be stopped.
+        deadline = time.monotonic() + 30
+        while worker.env is None and time.monotonic() < deadline:
+            time.sleep(0.05)
+        stop(worker, **named)
+
+    ExecutionWorker.stop = wait_and_stop
 
 
 def find_templates_on_loopback() -> None:
@@ -158,7 +174,9 @@ def kill_in_mid_swap(folder: str, sandboxes: Sandboxes) -> None:
     armed = [folder]
 
     def delete_or_kill(backend: S3Backend, bucket: str, objects: list[dict[str, Any]], *rest: Any, **named: Any) -> Any:
-        if armed and f"{bucket}/{objects[0]['Key']}".startswith(folder):
+        path = f"{bucket}/{objects[0]['Key']}"
+        # Before that, a batch tries deletes of names that start with an underscore.
+        if armed and path.startswith(folder) and not path.startswith(f"{folder}_"):
             sandboxes.kill_working_on(armed.pop())
             raise AccessForbidden("The caller is dead")
         return delete(backend, bucket, objects, *rest, **named)
@@ -170,6 +188,7 @@ def main() -> None:
     sandboxes = Sandboxes(os.environ["LAMBDA_CLASSPATH"])
     stand_in_for_missing_packages()
     execute_state_machines()
+    stop_executions_once_started()
     find_templates_on_loopback()
     keep_outputs_of_change_sets()
     take_updates_from_the_cdk()
