@@ -165,7 +165,8 @@ class TrinoTest {
                 "null | null | decimal(38,0) | [[null], [null]]",
                 "null | null | array<string> | [[null], [null]]",
                 "[] | [null] | array<bigint> | [[[]], [[null]]]",
-                "52 | \"52\" | string | [[52], [\"52\"]]",
+                "52 | \"52\" | string | [[52], [52]]",
+                "{} | null | string | [[{}], [null]]",
                 "[1, null] | [] | array<bigint> | [[[1, null]], [[]]]",
                 "[{\"a\":1}] | null | array<string> | [[[{\"a\":1}]], [null]]",
                 "123456789012345678901234567890 | -1 | decimal(38,0) | [[123456789012345678901234567890], [-1]]"
